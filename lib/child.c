@@ -329,7 +329,7 @@ static int work_and_exit(void *source)
 /* libc's fork would take locks, which need a futex when threads contend for them. */
 void work_in_a_clone(const struct source *source, int flags)
 {
-	static _Thread_local char stack[32 * 1024] __attribute__((aligned(16)));
+	char stack[32 * 1024] __attribute__((aligned(16)));
 	pid_t pid = clone(work_and_exit, stack + sizeof(stack), flags | SIGCHLD, (void *)source);
 
 	ASSERT_OK(TEMP_FAILURE_RETRY(waitpid(ASSERT_OK(pid), NULL, 0)));

@@ -39,11 +39,17 @@ bool crowd_work_until_waiting(struct crowd *crowd, struct event *e);
 bool crowd_work_until_all_run(struct crowd *crowd);
 /* The wall time that was not work at its quickest: the noise on any figure of time. */
 u64 crowd_disturbance_ns(const struct crowd *crowd);
-/* What a counter may read that has seen all of the work. */
+/* What a counter may read that has seen all of the work. Enters the disturbance as noise. */
 struct range crowd_range(const struct crowd *crowd);
 
 /* The time between two rotations on the case's PMU. */
 u64 rotation_interval_ns(void);
+
+/* The size of the smallest group that does not fit twice. */
+static inline unsigned int over_half_the_counters(const struct source *source)
+{
+	return source_capacity(source) / 2 + 1;
+}
 
 /* The time for which an event was enabled but had no counter. */
 static inline u64 waited_ns(const struct event *e)

@@ -64,6 +64,11 @@ static inline u64 less(u64 a, u64 b)
 	return a > b ? a - b : 0;
 }
 
+static inline u64 distance(u64 a, u64 b)
+{
+	return MAX(a, b) - MIN(a, b);
+}
+
 /* "&self->leader" reads better as "leader". */
 const char *site_subject(const char *text);
 

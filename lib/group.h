@@ -5,6 +5,9 @@
 
 #include "lib/source.h"
 
+/* Each number below this is a read format of Linux 6.1. */
+#define READ_FORMATS (2 * PERF_FORMAT_LOST)
+
 /* A disabled leader and enabled siblings. Skips the case if so many cannot count at once. */
 void group_init_source(struct event *members, unsigned int count, const struct source *source);
 void group_open(struct event *members, unsigned int count);

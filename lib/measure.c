@@ -24,8 +24,8 @@ u64 source_jitter(const struct source *source, u64 count)
 bool expect_near(const struct site *site, const struct event *e, u64 value, u64 expected, u64 slack,
 		 const char *rule)
 {
-	return expect_range(site, e, MAX(value, expected) - MIN(value, expected), between(0, slack),
-			    true, "%s (%llu against %llu)", rule, value, expected);
+	return expect_range(site, e, distance(value, expected), between(0, slack), true,
+			    "%s (%llu against %llu)", rule, value, expected);
 }
 
 void expect_twins(const struct site *site, const struct event *e, const struct event *other,

@@ -10,6 +10,8 @@
 #define DEFAULT_SAMPLE_RATE 100000
 u64 max_sample_rate(void);
 
+#define OWN_REGS_ABI (sizeof(long) == 8 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32)
+
 /* A short period that the kernel will not throttle. It divides by four. */
 u64 source_period(const struct source *source);
 /* Uses @source, and ends the case if it cannot overflow. */

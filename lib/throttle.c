@@ -6,8 +6,7 @@
 
 #define TICKS 3
 
-void open_throttled(struct event *e, struct ring *ring, const struct source *source,
-		    unsigned int per_tick)
+void event_init_hasty(struct event *e, const struct source *source)
 {
 	REQUIRE(intrusive);
 	if (!tick_ns() || (source_is_clock(source) && timer_resolution_ns() == tick_ns()))
@@ -20,11 +19,22 @@ void open_throttled(struct event *e, struct ring *ring, const struct source *sou
 	event_init_sampler(e, source, PERF_SAMPLE_TIME);
 	e->attr.sample_period /= 4;
 	event_use_clock(e, CLOCK_MONOTONIC_RAW);
-	ASSERT_OK(event_open(e));
+}
+
+void throttle_at(struct event *e, struct ring *ring, unsigned int per_tick)
+{
 	ring_attach(ring, e, RING_BYTES);
 	/* The kernel rounds the rate up to whole overflows in a tick. */
 	ASSERT_OK(sysctl_set("perf_event_max_sample_rate",
 			     per_tick * (SEC / tick_ns()) - (per_tick > 1)));
+}
+
+void open_throttled(struct event *e, struct ring *ring, const struct source *source,
+		    unsigned int per_tick)
+{
+	event_init_hasty(e, source);
+	ASSERT_OK(event_open(e));
+	throttle_at(e, ring, per_tick);
 }
 
 /* Gives up after many ticks on the CPU. The thread's CPU clock would need CONFIG_POSIX_TIMERS. */

@@ -5,7 +5,11 @@
 
 #include "lib/sampling.h"
 
-/* Opens a disabled @e that would overflow often, and lets the kernel allow @per_tick of that. */
+/* A disabled event that would overflow often. */
+void event_init_hasty(struct event *e, const struct source *source);
+/* Gives the open @e a ring, and lets the kernel allow it @per_tick overflows. */
+void throttle_at(struct event *e, struct ring *ring, unsigned int per_tick);
+/* Those two, with an open for this task between them. */
 void open_throttled(struct event *e, struct ring *ring, const struct source *source,
 		    unsigned int per_tick);
 /* Works until the next THROTTLE record, which it takes. Ends the case if none comes. */

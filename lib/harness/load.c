@@ -17,11 +17,11 @@ static void burst(unsigned short *seed)
 	struct cpu_mask cpu = { 0 };
 	pid_t child;
 
-	cpu_mask_add(&cpu, nrand48(seed) / 256 % sysconf(_SC_NPROCESSORS_CONF));
+	cpu_mask_add(&cpu, seeded_below(seed, sysconf(_SC_NPROCESSORS_CONF)));
 	sched_setaffinity(0, sizeof(cpu), (cpu_set_t *)&cpu);
-	work_loop(nrand48(seed) % MOST_TURNS);
-	work_touch_pages(nrand48(seed) % MOST_PAGES);
-	if (nrand48(seed) / 256 % 4)
+	work_loop(seeded_below(seed, MOST_TURNS));
+	work_touch_pages(seeded_below(seed, MOST_PAGES));
+	if (seeded_below(seed, 4))
 		return;
 	child = fork();
 	if (!child)
@@ -38,7 +38,7 @@ void continue_beside_load(void)
 		die("cannot fork: %s", strerror(errno));
 	while (suite && !waitpid(suite, NULL, WNOHANG)) {
 		burst(seed);
-		work_sleep(nrand48(seed) % MOST_PAUSE);
+		work_sleep(seeded_below(seed, MOST_PAUSE));
 	}
 	if (suite)
 		exit(EXIT_USAGE);

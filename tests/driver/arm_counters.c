@@ -93,11 +93,6 @@ TEST(cycles_may_take_any_counter)
 		     "cycles go to the general counters too");
 }
 
-static u64 distance(u64 a, u64 b)
-{
-	return MAX(a, b) - MIN(a, b);
-}
-
 /* While the kernel steers, no two periods are alike. Skid blurs both sums equally. */
 TEST(sample_has_the_period_that_has_ended)
 {

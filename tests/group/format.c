@@ -10,7 +10,6 @@ enum {
 };
 
 #define MOST_WORDS (3 + 3 * MEMBERS)
-#define ALL_FORMATS (2 * PERF_FORMAT_LOST)
 
 /* The layout is spelled out here, so that the library's decoder cannot hide an error. */
 static size_t lay_out(u64 *words, u64 format, const struct event *members)
@@ -61,7 +60,7 @@ static void run_group(struct event *members, u64 format)
 
 TEST(every_format_has_its_layout)
 {
-	for (u64 format = 0; format < ALL_FORMATS; format++) {
+	for (u64 format = 0; format < READ_FORMATS; format++) {
 		u64 expected[MOST_WORDS], words[MOST_WORDS + 1];
 		struct event members[MEMBERS];
 		size_t count, size;

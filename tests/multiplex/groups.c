@@ -15,7 +15,7 @@ TEST_F(groups, rotate_whole)
 	source_need_events(variant->source, 2);
 	source_use(&source_task_clock);
 	/* The second group would fit in part. */
-	size = source_capacity(variant->source) / 2 + 1;
+	size = over_half_the_counters(variant->source);
 	crowd_init(&crowd, variant->source, 2 * size);
 	for (int g = 0; g < 2; g++) {
 		leaders[g] = &crowd.events[g * size];
@@ -61,7 +61,7 @@ TEST_F(groups, for_any_cpu_and_for_this_one)
 
 	REQUIRE(multiplex);
 	source_need_events(variant->source, 2);
-	size = source_capacity(variant->source) / 2 + 1;
+	size = over_half_the_counters(variant->source);
 	crowd_init(&crowd, variant->source, 2 * size);
 	bound = &crowd.events[size];
 	group_open(crowd.events, size);

@@ -109,7 +109,7 @@ TEST(task_keeps_what_rotating_groups_leave)
 	REQUIRE(multiplex);
 	REQUIRE(intrusive);
 	source_need_events(&source_instructions, 3);
-	size = source_capacity(&source_instructions) / 2 + 1;
+	size = over_half_the_counters(&source_instructions);
 	crowd_init(&crowd, &source_instructions, 2 * size);
 	own = crowd.events[0];
 	second = &crowd.events[size];

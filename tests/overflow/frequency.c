@@ -142,7 +142,7 @@ TEST(slow_rate_is_steered_by_the_tick)
 			period = record.sample.period;
 		due = (double)e.result.value * interval / e.result.running;
 	} while (e.result.running < 4 * interval ||
-		 (MAX(period, due) - MIN(period, due) > FREQUENCY_SLACK(due) &&
+		 (distance(period, due) > FREQUENCY_SLACK(due) &&
 		  e.result.running < STEERING_TICKS * tick_ns()));
 	EXPECT_NEAR(&e, period, due, FREQUENCY_SLACK(due), "the period is that of the frequency");
 }

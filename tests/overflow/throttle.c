@@ -48,12 +48,10 @@ TEST(of_pinned_and_cpu_wide_events)
 		struct ring ring;
 		struct event e;
 
-		open_throttled(&e, &ring, &source_cycles, PER_TICK);
-		ring_unmap(&ring);
-		event_close(&e);
+		event_init_hasty(&e, &source_cycles);
 		e.attr.pinned = !cpu_wide;
 		ASSERT_OK(event_open_with_options(&e, -cpu_wide, placement_cpu(), -1));
-		ring_attach(&ring, &e, RING_BYTES);
+		throttle_at(&e, &ring, PER_TICK);
 		expect_throttling(&e, &ring, PER_TICK);
 		ASSERT_OK(event_disable(&e));
 	}
@@ -101,12 +99,10 @@ TEST(of_a_child)
 	struct ring ring;
 	struct event e;
 
-	open_throttled(&e, &ring, &source_cycles, 1);
-	ring_unmap(&ring);
-	event_close(&e);
+	event_init_hasty(&e, &source_cycles);
 	e.attr.inherit = 1;
 	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
-	ring_attach(&ring, &e, RING_BYTES);
+	throttle_at(&e, &ring, 1);
 	prevent_context_swap();
 	child = child_start();
 	ASSERT_OK(event_enable(&e));

@@ -35,9 +35,7 @@ static const u64 fields[] = {
 
 static void expect_mark(const struct record_registers *registers)
 {
-	EXPECT_EXACT(registers->abi,
-		     sizeof(long) == 8 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32,
-		     "registers come with their width");
+	EXPECT_EXACT(registers->abi, OWN_REGS_ABI, "registers come with their width");
 	if (registers->values.count)
 		EXPECT_EXACT((unsigned long)registers->values.words[0], MARK,
 			     "a register has its value");

@@ -2,8 +2,6 @@
 /* In each read format, a sample's values are those that a read would have given at its moment. */
 #include "lib/test.h"
 
-#define ALL_FORMATS (2 * PERF_FORMAT_LOST)
-
 /* The members differ in their counts and in their losses. */
 static void open_lossy(struct event *members, struct ring *rings, u64 format)
 {
@@ -64,7 +62,7 @@ static void sample_in_format(u64 format)
 
 TEST(every_format)
 {
-	for (u64 format = 0; format < ALL_FORMATS && !case_record->failures; format++)
+	for (u64 format = 0; format < READ_FORMATS && !case_record->failures; format++)
 		sample_in_format(format);
 }
 

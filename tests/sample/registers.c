@@ -32,9 +32,7 @@ static unsigned long value_of(const struct record_registers *registers, u64 mask
 {
 	if (!EXPECT_THAT(registers->abi, "a sample of a user's task has registers"))
 		case_stop();
-	EXPECT_EXACT(registers->abi,
-		     sizeof(long) == 8 ? PERF_SAMPLE_REGS_ABI_64 : PERF_SAMPLE_REGS_ABI_32,
-		     "registers come with their width");
+	EXPECT_EXACT(registers->abi, OWN_REGS_ABI, "registers come with their width");
 	return registers->values.words[__builtin_popcountll(mask & ((1ULL << number) - 1))];
 }
 

@@ -64,6 +64,19 @@ skips_without_sscofpmf() {
 	prints '\.instructions\..* # SKIP .*needs Sscofpmf'
 }
 
+# With --timeout 1, a guest has 36 s to boot. This QEMU gets 3 s of a CPU in its first 40.
+outlasts_starvation() {
+	install -D /dev/stdin "$tmp/starved/qemu-system-aarch64" <<-EOF
+		#!/bin/sh
+		sleep 40 &
+		until read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ </proc/\$\$/stat &&
+			[ \$((user + system)) -ge $((3 * $(getconf CLK_TCK))) ]; do :; done
+		wait
+		exec $(command -v qemu-system-aarch64) "\$@"
+	EOF
+	exits 0 env PATH="$tmp/starved:$PATH" ./run_tests.sh --vm arm64 --timeout 1 abi/size
+}
+
 runs=$tmp/runs
 mkdir "$runs"
 build_plain suite
@@ -91,4 +104,5 @@ check 'arm64 passes with 16K pages' passes 6.12-16k 700 '^# kernel: .*-16k ' "$r
 check 'arm64 passes on a minimal kernel' passes minimal 650 'SKIP needs CONFIG_EPOLL' "$rotates"
 check 'arm64 passes with 32-bit counters' passes cortex-a57 700 '^# broken: a chained pair'
 check 'arm64 passes on one CPU' passes one-cpu 650 'SKIP needs two CPUs' "$rotates"
+check 'a guest that the host starves is not taken for hung' outlasts_starvation
 finish
