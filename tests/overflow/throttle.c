@@ -57,6 +57,28 @@ TEST(of_pinned_and_cpu_wide_events)
 	}
 }
 
+TEST(of_a_sibling)
+{
+	struct event leader, sibling;
+	struct ring ring;
+
+	event_init_hasty(&sibling, &source_cpu_clock);
+	leader = sibling;
+	leader.attr.sample_period = 0;
+	sibling.attr.disabled = 0;
+	ASSERT_OK(event_open(&leader));
+	ASSERT_OK(event_open_with_group(&sibling, leader.fd));
+	throttle_at(&sibling, &ring, PER_TICK);
+	/* From Linux 6.16 on, the leader reports the throttling of its group. */
+	ASSERT_OK(event_ioctl(&leader, PERF_EVENT_IOC_SET_OUTPUT, sibling.fd));
+	ASSERT_OK(event_enable(&leader));
+	work_until_throttled(&sibling, &ring);
+	count_records(&ring, PERF_RECORD_SAMPLE);
+	work_spin(2 * tick_ns());
+	EXPECT_THAT(work_until_record(&sibling, &ring),
+		    "a throttled sibling goes on with the next tick");
+}
+
 TEST(spares_an_event_within_the_limit)
 {
 	char tickless[256];
