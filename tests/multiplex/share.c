@@ -92,12 +92,11 @@ TEST_F(share, goes_on_while_the_cpu_idles)
 /* Nothing reads the events meanwhile, so the rotation alone has to keep their times. */
 static void share_a_cpu(const struct source *source, int cgroup_fd)
 {
-	unsigned int counters = source_capacity(source);
 	struct event_result mark;
 	struct crowd crowd;
 	u64 switches;
 
-	crowd_init(&crowd, source, counters + 1);
+	crowd_init(&crowd, source, source_capacity(source) + 1);
 	switches = context_switches();
 	for (unsigned int i = 0; i < crowd.count; i++)
 		ASSERT_OK(event_open_with_flags(&crowd.events[i], cgroup_fd, placement_cpu(), -1,
@@ -111,19 +110,20 @@ static void share_a_cpu(const struct source *source, int cgroup_fd)
 		return;
 	crowd_disable(&crowd);
 	crowd_read(&crowd);
-	/* Other tasks add their work to a CPU's count. The pace takes one unit without a switch. */
-	if (context_switches() - switches >= (cgroup_fd < 0 ? 1 : crowd.units))
-		counters = 0;
+	switches = context_switches() - switches;
 	for (unsigned int i = 0; i < crowd.count; i++) {
 		const struct event *e = &crowd.events[i];
 		u64 due = (double)source->per_unit * e->result.running / crowd.quickest_unit_ns;
 		u64 idle = (double)source->per_unit * crowd_disturbance_ns(&crowd) /
 			   crowd.quickest_unit_ns;
+		/* Other tasks add their work to a CPU's count, but take none away. */
+		u64 own = switches && cgroup_fd < 0 ? MIN(e->result.value, due) : e->result.value;
 
 		EXPECT_RESULT_IN(e, running, between(0, e->result.enabled),
 				 "no event runs for longer than it is enabled");
-		if (counters)
-			EXPECT_NEAR(e, e->result.value, due, idle + due / CYCLES_PER_SKEWED_CYCLE,
+		/* The pace takes one unit without a switch. */
+		if (switches < crowd.units)
+			EXPECT_NEAR(e, own, due, idle + due / CYCLES_PER_SKEWED_CYCLE,
 				    "an event is credited with the time in which it counted");
 	}
 }
