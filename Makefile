@@ -7,8 +7,12 @@ ifneq ($(and $(wildcard ../lib.mk),$(or $(OUTPUT),$(if $(O),,yes))),)
 include utils/install/kselftest.mk
 else
 
-O ?= build
-HEADERS ?= $(O)/include
+override O := $(or $(O),build)
+override HEADERS := $(or $(HEADERS),$(O)/include)
+# Recipes remove files under O.
+ifneq ($(words $(O) $(HEADERS))$(filter /,$(realpath $(O)))$(wildcard $(O)/run_tests.sh),2)
+$(error O= must be one word, and neither / nor a source directory)
+endif
 CFLAGS ?= -O2 -g
 ifneq ($(filter default undefined,$(origin CC)),)
 CC := $(CROSS_COMPILE)gcc

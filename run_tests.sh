@@ -3,7 +3,7 @@
 # Builds what is out of date, then hands over to the runner. See --help.
 set -eu
 
-source=$(CDPATH='' cd "$(dirname "$0")" && pwd)
+source=$(CDPATH='' cd "$(dirname "$0")" && pwd) || exit 2
 # Like make's O=, relative to the checkout.
 build=${O:-build}
 case $build in

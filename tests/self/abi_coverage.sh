@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2016
 # docs/abi-coverage.md has each name of the uapi header, and its patterns match cases.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 page=docs/abi-coverage.md
 header=$plain/include/linux/perf_event.h

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: g++ cpio libpfm4-dev qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # The library as its users meet it: the examples, C++, and the static tool on a machine with a PMU.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_plain examples
 

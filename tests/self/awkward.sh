@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # Targets that break other suites, as far as they need no root. slow/board.sh has the rest.
 # needs: util-linux
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_plain all self "$plain/self/lib/awkward"
 # Where an ordinary user can get at them.
@@ -118,7 +118,7 @@ pretend() {
 }
 
 runs_each_core_type() {
-	rm -r "$tmp/sys"
+	rm -r "${tmp:?}/sys"
 	for cpu in $(allowed_cpus | head -n 2); do
 		add_pmu "core$cpu" $((100 + cpu)) "$cpu"
 	done

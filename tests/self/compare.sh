@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # pmu compare, on logs as people save them. slow/board.sh and slow/kselftest.sh add real ones.
 # needs: bsdutils jq
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_sanitized
 export PMU_SELFTESTS_TESTS="$sanitized/self/fixtures"

@@ -3,7 +3,7 @@
 # needs: curl
 # Where the build gets the kernel's headers from. A small tree stands in for Linux, and nothing
 # here uses the network.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_plain "$plain/include/kselftest_harness.h"
 tree=$tmp/linux-6.12
@@ -28,7 +28,7 @@ checksum() {
 
 # afresh COMMAND...
 afresh() {
-	rm -rf "$O" "$XDG_CACHE_HOME"
+	rm -rf "${O:?}" "${XDG_CACHE_HOME:?}"
 	tar -C "$tmp" -cJf "$tmp/release.tar.xz" linux-6.12
 	checksum "$tmp/release.tar.xz"
 	"$@"
@@ -77,7 +77,7 @@ refuses_old_harness() {
 
 takes_release_once() {
 	builds
-	rm -r "$O"
+	rm -r "${O:?}"
 	PMU_SELFTESTS_KERNEL_URL=file://$tmp/none
 	builds
 }

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: libpfm4-dev
 # --event NAME, with events that every machine has.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_plain suite
 runner=$plain/pmu-selftests

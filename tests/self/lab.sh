@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: python3 flake8 mypy
 # The fault lab's tooling, without a kernel. tests/self/slow/lab.sh boots one.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 lab=utils/lab/lab.py
 

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # The header, shards, known-issues files and report files. slow/pages.sh has the browser and schema.
 # needs: libxml2-utils
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_plain all
 build_sanitized

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
 # The runner and the supervisor against binaries that fail, hang, crash and lie.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_sanitized
 export PMU_SELFTESTS_TESTS="$sanitized/self/fixtures"

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: time qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # The whole suite, on this machine and in an arm64 guest, and guests that die.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_plain suite "$plain/self/lib/awkward" "$plain/self/lib/fatal"
 runner=$plain/pmu-selftests
@@ -128,7 +128,7 @@ never_boots() {
 lacks_tool() {
 	mkdir "$tmp/$2"
 	cp -s /usr/bin/* "$tmp/$2"
-	rm "$tmp/$2/$1"
+	rm "${tmp:?}/$2/$1"
 	refuses "apt-get install.* $2" env PATH="$tmp/$2" ./run_tests.sh --vm arm64
 }
 

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: jq strace util-linux man-db
 # The pmu tool, under the sanitizers where they do not disturb a count.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_sanitized
 build_plain "$plain/pmu" "$plain/self/programs/stores"

@@ -20,7 +20,7 @@ row() {
 }
 
 bench_read() {
-	"$O/bench/read" >"$scratch/figures"
+	"${O:?}/bench/read" >"$scratch/figures"
 	read -r ours peer <"$scratch/figures"
 	row 'event_read, ns' "$ours" "$peer" 'read(2)' 1.05
 }
@@ -56,7 +56,7 @@ bench_growth() {
 bench_user_read() {
 	tree=$(utils/deps/kernel_tree.sh)
 	build=$(GUEST_TARGETS='libsuite.a libpmu.a' utils/guest/prepare.sh arm64 | sed 's/^build=//')
-	mkdir -p "$build/libperf"
+	mkdir -p "${build:?}/libperf"
 	make -s -C "$tree/tools/lib/perf" -j"$(nproc)" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- \
 		OUTPUT="$build/libperf/" EXTRA_CFLAGS=-O2 "$build/libperf/libperf.a" \
 		"$build/libperf/libapi.a" >"$scratch/log" 2>&1 || die "cannot build libperf: $(cat "$scratch/log")"

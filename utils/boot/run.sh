@@ -7,7 +7,7 @@
 # blanks there. Prints their output, and fails if one of them does. KERNEL, APPEND and QEMU_ARGS
 # in the environment are as the runner's options.
 set -eu
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
 . utils/deps/common.sh
 
@@ -29,7 +29,7 @@ printf '%s\n' "$@" >"$scratch/root/commands"
 build=$(GUEST_TARGETS=$targets utils/guest/prepare.sh "$guest" | sed -n 's/^build=//p')
 [ -n "$build" ] || exit 2
 for target in $targets; do
-	cp "$build/$target" "$scratch/root"
+	cp "${build:?}/$target" "$scratch/root"
 done
 kernel=${KERNEL:-$(utils/deps/guest_kernel.sh "$guest")}
 make -s O="${O:-build}" "${O:-build}/boot/qemu"

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # run.sh [--all | SCRIPT...]: installs what the project's checks need, runs them, and adds up.
 set -eu
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
 . utils/deps/common.sh
 

@@ -20,7 +20,7 @@ esac
 shift
 
 errors=$(mktemp) || exit $abort
-trap 'rm -f "$errors"' EXIT
+trap 'rm -f "${errors:?}"' EXIT
 # The kernel's build may want these set, but the suite's own is for this machine.
 unset ARCH CROSS_COMPILE
 "$(dirname "$0")/../../run_tests.sh" --fail-fast "$@" 2>"$errors"

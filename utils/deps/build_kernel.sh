@@ -10,7 +10,7 @@
 #   --copy FOLDER     where to put the image, System.map and .config, safe from the next build
 #   --configure       build nothing, and print the path of .config
 set -eu
-here=$(CDPATH='' cd "$(dirname "$0")" && pwd)
+here=$(CDPATH='' cd "$(dirname "$0")" && pwd) || exit 2
 # shellcheck source=utils/deps/common.sh
 . "$here/common.sh"
 
@@ -76,7 +76,7 @@ configure() {
 lay_over() {
 	touch "$objects/overlaid"
 	while read -r file; do
-		[ -f "${overlay:-/dev/null}/$file" ] || rm -f "$objects/$file"
+		[ -f "${overlay:-/dev/null}/$file" ] || rm -f "${objects:?}/$file"
 	done <"$objects/overlaid"
 	{ [ -z "$overlay" ] || (cd "$overlay" && find . -type f); } >"$objects/overlaid"
 	while read -r file; do

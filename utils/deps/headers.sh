@@ -5,7 +5,7 @@ set -eu
 # shellcheck source=utils/deps/common.sh
 . "$(dirname "$0")/common.sh"
 
-destination=$1
+destination=${1:?}
 tree=${2:-$cache/headers}
 harness=tools/testing/selftests/kselftest_harness.h
 files="tools/testing/selftests/kselftest.h include/uapi/linux/perf_event.h

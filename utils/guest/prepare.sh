@@ -4,7 +4,7 @@
 # GUEST_TARGETS in the environment names files of the build to make instead of the tests.
 # Prints build=FOLDER and kernel=IMAGE for the runner.
 set -eu
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
 . utils/deps/common.sh
 

@@ -6,7 +6,7 @@ umask 022
 
 # copy_programs FOLDER BUILD: the runner finds the tests beside itself.
 copy_programs() {
-	install -d "$1"
+	install -d "${1:?}"
 	install -m 755 "$2/pmu-selftests" "$2/pmu" "$1"
 	for area in "$2"/tests/*/; do
 		set -- "$1" "$2" "$1/tests/$(basename "$area")"
@@ -17,12 +17,12 @@ copy_programs() {
 
 # copy_source FOLDER HEADERS: with the kernel's headers, which a build would otherwise fetch.
 copy_source() {
-	install -d "$1"
+	install -d "${1:?}"
 	for part in Makefile run_tests.sh known-issues config settings COPYING ./*.md .ci .clang-* \
 		.gitignore docs examples lib pmu tests utils; do
 		[ ! -e "$part" ] || cp -R "$part" "$1"
 	done
-	find "$1" -name __pycache__ -prune -exec rm -r {} +
+	find "${1:?}" -name __pycache__ -prune -exec rm -r {} +
 	cp -R "$2" "$1/kernel-headers"
 	chmod -R u+w,go-w,a+rX "$1"
 }

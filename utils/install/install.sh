@@ -4,14 +4,14 @@
 # shellcheck disable=SC2154
 set -eu
 # shellcheck source=utils/install/copy.sh
-. utils/install/copy.sh
+. utils/install/copy.sh || exit
 
-bin=$INSTALL_ROOT$install_bindir
-lib=$INSTALL_ROOT$install_libdir
-include=$INSTALL_ROOT$install_includedir/pmu
-man=$INSTALL_ROOT$install_mandir/man1
-doc=$INSTALL_ROOT$install_docdir
-suite=$INSTALL_ROOT$install_libexecdir/pmu-selftests
+bin=$INSTALL_ROOT${install_bindir:?}
+lib=$INSTALL_ROOT${install_libdir:?}
+include=$INSTALL_ROOT${install_includedir:?}/pmu
+man=$INSTALL_ROOT${install_mandir:?}/man1
+doc=$INSTALL_ROOT${install_docdir:?}
+suite=$INSTALL_ROOT${install_libexecdir:?}/pmu-selftests
 
 # put FOLDER FILE...
 put() {
@@ -27,7 +27,7 @@ add() {
 }
 
 remove() {
-	rm -f "$2"
+	rm -f "${2:?}"
 }
 
 plain_files() {
@@ -59,13 +59,13 @@ describe_library() {
 }
 
 # The runner runs whatever it finds, so no test of an older version may stay.
-rm -rf "$suite"
-rm -f "$bin/pmu-selftests" "$bin/pmu" "$lib/libpmu.a" "$lib/pkgconfig/libpmu.pc"
+rm -rf "${suite:?}"
+rm -f "${bin:?}/pmu-selftests" "${bin:?}/pmu" "${lib:?}/libpmu.a" "${lib:?}/pkgconfig/libpmu.pc"
 if [ "$1" = --remove ]; then
 	action=remove
 	plain_files
 	for folder in "$include" "$doc/docs" "$doc"; do
-		[ ! -d "$folder" ] || rmdir --ignore-fail-on-non-empty "$folder"
+		[ ! -d "$folder" ] || rmdir --ignore-fail-on-non-empty "${folder:?}"
 	done
 	exit
 fi

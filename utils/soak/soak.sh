@@ -3,7 +3,7 @@
 # soak.sh native|guests RUNS [FIRST]: runs the suite again and again on sound kernels, so that each
 # failure is a false alarm. Keeps the output of those in build/soak/. JOBS runs go at once.
 set -eu
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
 . utils/deps/common.sh
 
@@ -22,7 +22,7 @@ attempt() {
 	log=$logs/$kind-$1.tap
 	shift
 	if ./run_tests.sh "$@" >"$log" 2>&1; then
-		rm "$log"
+		rm "${log:?}"
 	else
 		echo "$log:"
 		grep -E '^(not ok|pmu-selftests:)' "$log" || true

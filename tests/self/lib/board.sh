@@ -17,7 +17,7 @@ board_shell() (
 
 # board_pack ROOT: adds the shell, and writes ROOT.cpio.
 board_pack() {
-	install -D "$(board_shell)" "$1/bin/busybox"
+	install -D "$(board_shell)" "${1:?}/bin/busybox"
 	ln -sf busybox "$1/bin/sh"
 	mkdir -p "$1/proc" "$1/sys" "$1/dev" "$1/tmp"
 	chmod 1777 "$1/tmp"
@@ -28,7 +28,7 @@ board_machine='-M virt -cpu max,pauth=off,sve=off -m 1024 -icount shift=0,sleep=
 
 # board_run ROOT [QEMU-OPTION...] <SCRIPT: the script says "step NAME COMMAND..." for each run.
 board_run() {
-	root=$1
+	root=${1:?}
 	shift
 	{
 		cat <<-'EOF'

@@ -8,8 +8,9 @@ plain=${O:-build}/check/plain
 sanitized=${O:-build}/check/sanitized
 export O="$plain" WERROR=1
 
-tmp=$(mktemp -d)
-trap 'rm -rf "$tmp"' EXIT
+tmp=$(mktemp -d) || exit 1
+readonly tmp
+trap 'rm -rf "${tmp:?}"' EXIT
 trap 'exit 130' HUP INT TERM
 failures=0
 

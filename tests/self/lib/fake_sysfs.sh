@@ -46,7 +46,7 @@ intel_core() {
 		events/slots=event=0x00,umask=0x4
 }
 
-start "$1/intel"
+start "${1:?}/intel"
 intel_core cpu 4
 pmu msr 9 format/event=config:0-63 events/tsc=event=0x00 events/smi=event=0x04
 pmu power 10 cpumask=0 format/event=config:0-7 events/energy-pkg=event=0x02 \
@@ -58,11 +58,11 @@ done
 pmu hv 13 cpumask=0 format/offset=config:32-63 format/core=config2:0-15 \
 	'events/PM_Cycles=offset=0x8,core=?'
 
-start "$1/hybrid"
+start "${1:?}/hybrid"
 intel_core cpu_core 4 cpus=0
 intel_core cpu_atom 8 cpus=1
 
-start "$1/biglittle"
+start "${1:?}/biglittle"
 pmu armv8_cortex_a53 8 cpus=0 format/event=config:0-15 events/cpu_cycles=event=0x0011 \
 	events/inst_retired=event=0x0008
 pmu armv8_cortex_a72 9 cpus=1 format/event=config:0-15 events/cpu_cycles=event=0x0011 \
@@ -71,12 +71,12 @@ pmu odd 10 format/event=config:0-7 format/wide=config:60-64 format/lost=config9:
 	events/too_big=event=0x100 events/stray=colour=1 events/quoted=event=1 \
 	"events/quoted.unit=\"\\$(printf '\033')" events/endless=event=2 events/endless.scale=inf
 
-start "$1/amd" 0-2047
+start "${1:?}/amd" 0-2047
 pmu cpu 4 format/event=config:0-7,32-35 events/cpu-cycles=event=0x76
 pmu ibs_op 11 format/cnt_ctl=config:19
 pmu amd_l3 12 cpumask=0,8,1024,2040 format/event=config:0-7
 
-start "$1/power" 0,8,16,24
+start "${1:?}/power" 0,8,16,24
 pmu cpu 4 format/event=config:0-51 events/cpu-cycles=event=0x1e
 pmu hv_24x7 9 cpumask=0 format/offset=config:32-63
 pmu nest_mcs01_imc 10 cpumask=0,16 format/event=config:0-31

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # git bisect run finds a fault, past kernels that do not build or boot.
 # needs: git flex bison bc gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 linux=$(utils/deps/kernel_tree.sh) || exit 1
 build_plain suite

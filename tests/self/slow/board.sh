@@ -2,8 +2,8 @@
 # shellcheck shell=sh
 # The static bundle on a bare board, and the awkward targets that need root or a core PMU.
 # needs: cpio gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
-. tests/self/lib/check.sh
-. tests/self/lib/board.sh
+. tests/self/lib/check.sh || exit
+. tests/self/lib/board.sh || exit
 
 build_plain programs
 bundle=$(build_plain CROSS_COMPILE=aarch64-linux-gnu- bundle) || exit 1

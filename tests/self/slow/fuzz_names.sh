@@ -2,8 +2,8 @@
 # shellcheck shell=sh
 # needs: clang libclang-rt-dev libpfm4-dev
 # libFuzzer on the parser and the printer of names, for FUZZ_SECONDS.
-. tests/self/lib/check.sh
-. tests/self/lib/fuzz.sh
+. tests/self/lib/check.sh || exit
+. tests/self/lib/fuzz.sh || exit
 
 tests/self/lib/fake_sysfs.sh "$tmp"
 seeds=0

@@ -5,7 +5,7 @@
 # needs: libc6-dev-arm64-cross libc6-dev-ppc64el-cross libc6-dev-riscv64-cross
 # The whole suite in each guest, and on the other kernels and CPUs of arm64, one run for each core.
 # suite.sh has arm64's default.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 # run NAME: its output goes to $runs/NAME, and its exit status to $runs/NAME.status.
 run() {

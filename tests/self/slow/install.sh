@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # From a clone to an archive to an installation, each deleted before the next is used.
 # needs: git pkgconf gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 top=$PWD
 kernel=$(utils/deps/guest_kernel.sh arm64) || exit 1
@@ -26,7 +26,7 @@ clones() {
 installs_from_the_clone() {
 	exits 0 make -s -C "$tmp/a clone" -j"$(nproc)" CFLAGS=-O0 install dist prefix="$tmp/first"
 	mv "$tmp/a clone"/build/pmu-selftests-*.tar.gz "$tmp/source.tar.gz"
-	rm -rf "$tmp/a clone"
+	rm -rf "${tmp:?}/a clone"
 	runs "$tmp/first"
 }
 
@@ -44,7 +44,7 @@ installs_from_the_archive() {
 	[ ! -e "$tmp/no cache" ] || fail 'it fetched something'
 	[ ! -e "$prefix" ] || fail 'it wrote outside DESTDIR'
 	! grep -rl 'stage it' "$installed/lib/pkgconfig" || fail 'DESTDIR is in an installed file'
-	rm -rf "$tmp/source" "$tmp/objects"
+	rm -rf "${tmp:?}/source" "${tmp:?}/objects"
 	runs "$installed"
 }
 

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # The reproducers of docs/kernel-bugs.md stand alone, and the page names cases that exist.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 page=docs/kernel-bugs.md
 build_plain suite

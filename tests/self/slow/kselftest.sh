@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # The suite as one of a kernel tree's selftests.
 # needs: perl rsync
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 linux=$(utils/deps/kernel_tree.sh) || exit 1
 build_plain all
@@ -16,9 +16,9 @@ ln -s "$linux/include" "$linux/scripts" "$tmp/linux"
 (cd "$linux/tools/testing/selftests" &&
 	cp -R Makefile lib.mk kselftest kselftest*.h run_kselftest.sh "$selftests")
 # shellcheck source=utils/install/copy.sh
-. utils/install/copy.sh
+. utils/install/copy.sh || exit
 copy_source "$selftests/pmu" "$plain/include"
-rm -r "$selftests/pmu/kernel-headers"
+rm -r "${selftests:?}/pmu/kernel-headers"
 unset O
 
 kselftest() {
@@ -48,7 +48,7 @@ installs() {
 	cmp config "$tmp/installed/pmu/config" || fail 'no config'
 	kselftest clean
 	! find "$selftests/pmu" -name '*.o' -o -name counting_exact | grep . || fail 'not clean'
-	rm -r "$selftests"
+	rm -r "${selftests:?}"
 	# It reopens its output, and would overwrite a file.
 	"$tmp/installed/run_kselftest.sh" -c pmu | cat >"$tmp/out"
 	agrees_with_the_runner

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: python3 flex bison bc gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
 # A sample of the fault lab.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 lab=utils/lab/lab.py
 

@@ -2,8 +2,8 @@
 # shellcheck shell=sh
 # LAVA's dispatcher runs our test definition, in two shards, on a board that is a guest. Needs root.
 # needs: lava-dispatcher git cpio gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
-. tests/self/lib/check.sh
-. tests/self/lib/board.sh
+. tests/self/lib/check.sh || exit
+. tests/self/lib/board.sh || exit
 
 build_plain all
 bundle=$(build_plain CROSS_COMPILE=aarch64-linux-gnu- bundle) || exit 1
@@ -31,7 +31,7 @@ board_pack "$tmp/root"
 
 # In place of a lab's network boot, the scripts that LAVA has made join the initramfs.
 cat >"$tmp/connect" <<-EOF
-	cd "\$(dirname "\$(find /var/lib/lava/dispatcher/tmp/$job -name 'overlay-*.tar.gz')")"
+	cd "\$(dirname "\$(find /var/lib/lava/dispatcher/tmp/$job -name 'overlay-*.tar.gz')")" || exit
 	ls overlay-*.tar.gz | cpio -o -H newc --quiet >>$tmp/root.cpio
 	exec qemu-system-aarch64 $board_machine -smp 2 -display none -serial stdio -no-reboot \
 		-kernel $kernel -initrd $tmp/root.cpio -append 'console=ttyAMA0 quiet panic=-1'

@@ -3,7 +3,7 @@
 # The reports in their readers: JUnit against Jenkins's schema, and the page in Chromium.
 # needs: chromium libxml2-utils python3-junitparser
 # needs: gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 schema=$(utils/deps/junit_schema.sh) || exit 1
 build_plain all self

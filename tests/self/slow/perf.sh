@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: linux-perf jq cpio libpfm4-dev qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # Names and counts, against perf and libpfm; and the build without libpfm.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 build_plain "$plain/pmu" "$plain/self/programs/stores"
 tests/self/lib/fake_sysfs.sh "$tmp"

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # needs: cpio qemu-system-ppc gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross
 # The kernel's powerpc PMU selftests build unedited against our event API, and run.
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 tree=$(utils/deps/kernel_tree.sh) || exit 1
 build=$(GUEST_TARGETS=libpmu.a utils/guest/prepare.sh ppc64le | sed 's/^build=//')

@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # Other readers of TAP get our totals, from the runner and from a binary by itself.
 # needs: perl python3 python3-tap python3-more-itertools python3-yaml
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 linux=$(utils/deps/kernel_tree.sh) || exit 1
 build_plain all self

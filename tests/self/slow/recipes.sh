@@ -2,10 +2,10 @@
 # shellcheck shell=sh
 # The recipes for GitHub and GitLab: their linters take them, and their commands give the reports.
 # needs: python3-yaml gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
-. tests/self/lib/check.sh
+. tests/self/lib/check.sh || exit
 
 # Debian has neither linter.
-linters=${XDG_CACHE_HOME:-$HOME/.cache}/pmu-selftests/linters
+linters=${XDG_CACHE_HOME:-${HOME:?}/.cache}/pmu-selftests/linters
 PATH=$PATH:$linters/bin
 if [ ! -d "$linters" ] && command -v micromamba >/dev/null; then
 	micromamba create -y -q -p "$linters" -c conda-forge actionlint check-jsonschema || exit 1

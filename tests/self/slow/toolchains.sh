@@ -4,8 +4,8 @@
 # gcc with glibc at -O2 is what every other check runs. This one needs an x86-64 machine.
 # needs: clang musl-tools gcc-i686-linux-gnu libc6-dev-i386-cross
 # needs: cpio gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
-. tests/self/lib/check.sh
-. tests/self/lib/board.sh
+. tests/self/lib/check.sh || exit
+. tests/self/lib/board.sh || exit
 
 build_plain programs
 musl=x86_64-linux-musl
