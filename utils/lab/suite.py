@@ -62,19 +62,22 @@ class Suite:
                 path.write_bytes(content)
                 shutil.copymode(TOP / name, path)
 
-    def _call(self, arguments: list[str]) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([self.folder / "run_tests.sh", *arguments], text=True,
-                              errors="replace", stdin=subprocess.DEVNULL, capture_output=True,
-                              env={**os.environ, "O": "build"})
+    def _call(self, program: str, arguments: list[str]) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([self.folder / program, *arguments], text=True, errors="replace",
+                              stdin=subprocess.DEVNULL, capture_output=True,
+                              env={**os.environ, "O": "build",
+                                   "PMU_SELFTESTS_SOURCE": str(self.folder)})
 
     def _list(self, patterns: list[str]) -> list[str]:
-        done = self._call(["--list", *patterns])
+        done = self._call("run_tests.sh", ["--list", *patterns])
         if done.returncode:
             raise LabError(done.stderr.strip())
         return done.stdout.split()
 
     def run(self, image: Path, append: str, cases: list[str], options: list[str]) -> Run:
-        done = self._call(["--vm", "arm64", "--kernel", str(image),
+        # Listing the cases has built the runner.
+        done = self._call("build/pmu-selftests",
+                          ["--vm", "arm64", "--kernel", str(image),
                            "--append", f"{self.append} {append}", "--timeout", str(self.timeout),
                            *options, *([] if cases == self.all_cases else map(exactly, cases))])
         if done.returncode == 2 and "before it ran anything" in done.stderr:
