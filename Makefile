@@ -1,105 +1,49 @@
 # SPDX-License-Identifier: GPL-2.0
 
-TEST_SOURCES := $(sort $(filter-out tests/self/%,$(wildcard tests/*/*.c)))
+TEST_SOURCES := $(sort $(filter-out tests/common/%,$(wildcard tests/*/*.c)))
+PMU_SOURCES := $(wildcard pmu/*.c pmu/*/*.c)
+SUITE_SOURCES := $(wildcard lib/*.c lib/*/*.c tests/common/*.c)
 
-# In a kernel's selftests, lib.mk leads, unless O= alone asks for a build of our own.
-ifneq ($(and $(wildcard ../lib.mk),$(or $(OUTPUT),$(if $(O),,yes))),)
-include utils/install/kselftest.mk
+SUITE_CPPFLAGS := -DKNOWN_ISSUES_FILE='"known-issues"' -I.
+SUITE_CFLAGS := -std=gnu11 -Wall -ffunction-sections -fdata-sections
+# Lazy binding would run the dynamic linker in the middle of a measurement.
+SUITE_LDFLAGS := -pthread -Wl,-z,now,--gc-sections
+
+# Outside a kernel tree, or with O= alone.
+ifeq ($(and $(wildcard ../lib.mk),$(or $(OUTPUT),$(if $(O),,yes))),)
+include utils/standalone.mk
 else
 
-override O := $(or $(O),build)
-override HEADERS := $(or $(HEADERS),$(O)/include)
-# Recipes remove files under O.
-ifneq ($(words $(O) $(HEADERS))$(filter /,$(realpath $(O)))$(wildcard $(O)/run_tests.sh),2)
-$(error O= must be one word, and neither / nor a source directory)
-endif
-CFLAGS ?= -O2 -g
-ifneq ($(filter default undefined,$(origin CC)),)
-CC := $(CROSS_COMPILE)gcc
-endif
-ifneq ($(filter default undefined,$(origin AR)),)
-AR := $(CROSS_COMPILE)ar
-endif
+# kselftest keeps a collection in one directory, so AREA/NAME becomes AREA_NAME.
+binary = $(subst /,_,$(1:tests/%.c=%))
+TEST_GEN_PROGS := $(call binary,$(TEST_SOURCES))
+EXTRA_CLEAN = $(OUTPUT)/obj $(OUTPUT)/libsuite.a
+# lib.mk sets it only for the topmost make.
+override OUTPUT := $(or $(OUTPUT),$(CURDIR))
+include ../lib.mk
 
-MAKEFLAGS += --no-builtin-rules --no-print-directory
-.DELETE_ON_ERROR:
-.SECONDARY:
+CFLAGS += -O2 -g $(SUITE_CFLAGS) $(SUITE_CPPFLAGS) -I$(selfdir) -isystem $(OUTPUT)/obj/include
+LDFLAGS += $(SUITE_LDFLAGS)
+# This tree's, without a "make headers" first.
+UAPI := $(addprefix $(OUTPUT)/obj/include/linux/,perf_event.h hw_breakpoint.h)
 
-# As in the kernel, a parameter that an interface demands may go unused.
-WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
-OWN_CPPFLAGS := -D_GNU_SOURCE= -DKNOWN_ISSUES_FILE='"known-issues"' -I. -isystem $(HEADERS)
-include utils/deps/libpfm.mk
-# Debian's wrapper hides the kernel's headers along with glibc's.
-ifeq ($(notdir $(CC)),musl-gcc)
-OWN_CPPFLAGS += -idirafter /usr/include/$(shell $(CC) -print-multiarch) -idirafter /usr/include
-endif
-COMPILE := $(CC) -std=gnu11 $(WARNINGS) -ffunction-sections -fdata-sections $(OWN_CPPFLAGS) \
-	$(CPPFLAGS) $(CFLAGS)
-# Lazy binding would run the dynamic linker in the middle of a measurement.
-LINK := $(CC) $(CFLAGS) -pthread -Wl,-z,now,--gc-sections $(LDFLAGS)
+$(UAPI): $(OUTPUT)/obj/include/%: $(top_srcdir)/include/uapi/%
+	$(Q)install -D -m 644 $< $@
 
-objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
-quiet = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-4s %s\n' $(1) $@;))
+$(OUTPUT)/obj/%.o: %.c $(UAPI)
+	$(call msg,CC,,$@)
+	$(Q)mkdir -p $(@D) && $(CC) $(CFLAGS) -MMD -MP -c -o $@ $<
+$(OUTPUT)/obj/lib/harness/known_issues.o: known-issues
 
-RUNNER_SOURCES := $(wildcard utils/runner/*.c) $(filter-out %/init.c,$(wildcard utils/guest/*.c))
-INIT_SOURCES := utils/guest/init.c utils/runner/execute.c utils/runner/plan.c
-TESTS := $(TEST_SOURCES:%.c=$(O)/%)
-LIBRARIES := $(O)/libsuite.a $(O)/libpmu.a
+$(OUTPUT)/libsuite.a: $(patsubst %.c,$(OUTPUT)/obj/%.o,$(SUITE_SOURCES) $(PMU_SOURCES))
+	$(Q)$(RM) $@ && $(AR) rcs $@ $^
 
-.PHONY: all programs suite guest tests clean help FORCE
-all: programs tests ## build everything, under build/
-programs: $(O)/pmu-selftests
+$(foreach source,$(TEST_SOURCES),$(eval \
+	$(OUTPUT)/$(call binary,$(source)): $(OUTPUT)/obj/$(source:.c=.o)))
+$(TEST_GEN_PROGS): $(OUTPUT)/libsuite.a
+	$(call msg,LD,,$@)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $< $(LDLIBS)
 
-clean: ## remove the build, but not the cache of downloads
-	rm -rf $(addprefix $(O)/,flags include obj tests self tidy guest check init pmu-selftests *.a \
-		static pmu-selftests-*)
-
-help: ## print this
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
-	@echo 'Variables: O=FOLDER CROSS_COMPILE=PREFIX KDIR=LINUX_SOURCE CFLAGS= LDFLAGS=-static V=1'
-
-suite: $(O)/pmu-selftests tests
-guest: $(O)/init tests
-
-# The runner runs whatever it finds, so a binary goes when its source has gone.
-STALE := $(filter-out $(TESTS),$(wildcard $(O)/tests/*/*))
-tests: $(TESTS)
-	$(if $(STALE),@rm -f $(STALE))
-
-$(O)/libpmu.a: $(call objects,$(wildcard pmu/*.c pmu/*/*.c))
-$(O)/libsuite.a: $(call objects,$(wildcard lib/*.c lib/*/*.c))
-$(LIBRARIES):
-	$(call quiet,AR)rm -f $@ && $(AR) rcs $@ $^
-
-define link
-@mkdir -p $(@D)
-$(call quiet,LD)$(LINK) -o $@ $(filter %.o,$^) $(LIBRARIES) $(LDLIBS)
-endef
-
-$(O)/pmu-selftests: $(call objects,$(RUNNER_SOURCES)) $(LIBRARIES)
-	$(link)
-$(O)/init: $(call objects,$(INIT_SOURCES)) $(LIBRARIES)
-	$(link)
-$(O)/tests/%: $(O)/obj/tests/%.o $(LIBRARIES)
-	$(link)
-
-$(O)/obj/%.o: %.c $(O)/flags $(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h)
-	@mkdir -p $(@D)
-	$(call quiet,CC)$(COMPILE) -MMD -MP -c -o $@ $<
-$(O)/obj/lib/harness/known_issues.o: known-issues
-
-# One after the other: make takes a grouped target for changed whenever its recipe has run.
-$(HEADERS)/linux/perf_event.h: | $(HEADERS)/kselftest_harness.h
-$(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h): $(if $(KDIR),FORCE)
-	@utils/deps/headers.sh $(HEADERS) "$(KDIR)"
-
-# Other flags or another compiler rebuild everything.
-ifneq ($(file <$(O)/flags),$(COMPILE) $(LINK) $(LDLIBS))
-$(O)/flags: FORCE
-	$(shell mkdir -p $(@D))$(file >$@,$(COMPILE) $(LINK) $(LDLIBS))
-endif
-
-include $(wildcard utils/*/build.mk)
--include $(wildcard $(addprefix $(O)/obj/,*/*.d */*/*.d */*/*/*/*.d))
+-include $(wildcard $(OUTPUT)/obj/*/*.d $(OUTPUT)/obj/*/*/*.d)
 
 endif

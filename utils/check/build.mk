@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # The project's own tests and lint. docs/contributing.md says how to add to them.
 
-SELF_TESTS := $(patsubst tests/%.c,$(O)/%,$(wildcard tests/self/*.c))
+SELF_TESTS := $(patsubst utils/selftest/%.c,$(O)/self/%,$(wildcard utils/selftest/*.c))
 # Binaries that misbehave on purpose, laid out like the suite.
-SELF_FIXTURES := $(patsubst tests/%.c,$(O)/%,$(wildcard tests/self/fixtures/*/*.c))
+SELF_FIXTURES := $(patsubst utils/selftest/%.c,$(O)/self/%,$(wildcard utils/selftest/fixtures/*/*.c))
 
 .PHONY: self check check-all format tidy
 self: programs $(SELF_TESTS) $(SELF_FIXTURES)
 
-$(O)/self/%: $(O)/obj/tests/self/%.o $(LIBRARIES)
+$(O)/self/%: $(O)/obj/utils/selftest/%.o $(LIBRARIES)
 	$(link)
 
 check: ## lint, the project's own tests, the suite here and in one guest; installs what they need

@@ -7,8 +7,8 @@ cd "$(dirname "$0")/../.." || exit
 . utils/deps/common.sh
 
 case ${1:-} in
-'') set -- tests/self/*.sh ;;
---all) set -- tests/self/*.sh tests/self/slow/*.sh ;;
+'') set -- utils/selftest/*.sh ;;
+--all) set -- utils/selftest/*.sh utils/selftest/slow/*.sh ;;
 esac
 
 # Each script names its Debian packages in "# needs:" lines.

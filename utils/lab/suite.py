@@ -11,7 +11,7 @@ from pathlib import Path
 from common import BUILD, TOP, LabError, digest
 
 PARTS = ["Makefile", "run_tests.sh", "known-issues", "pmu", "lib", "tests", "utils/deps",
-         "utils/guest", "utils/runner"]
+         "utils/guest", "utils/runner", "utils/standalone.mk"]
 
 
 @dataclass
@@ -25,8 +25,7 @@ class Run:
 
 def suite_files() -> dict[Path, bytes]:
     paths = [path for part in PARTS for path in [TOP / part, *sorted((TOP / part).rglob("*"))]]
-    return {path.relative_to(TOP): path.read_bytes() for path in paths
-            if path.is_file() and not path.is_relative_to(TOP / "tests/self")}
+    return {path.relative_to(TOP): path.read_bytes() for path in paths if path.is_file()}
 
 
 def exactly(name: str) -> str:

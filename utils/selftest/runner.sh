@@ -1,0 +1,159 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh
+# The runner and the supervisor against binaries that fail, hang, crash and lie.
+. utils/selftest/lib/check.sh || exit
+
+build_sanitized
+export PMU_SELFTESTS_TESTS="$sanitized/self/fixtures"
+runner=$sanitized/pmu-selftests
+binary=$PMU_SELFTESTS_TESTS/honest/cases
+
+nothing_is_left() {
+	pid=$(sed -n 's/^# left //p' "$tmp/out")
+	[ -n "$pid" ] || fail 'no process was started'
+	[ ! -e "/proc/$pid" ] || fail "process $pid is still there"
+}
+
+passes() {
+	exits 0 "$runner" good.task_clock.passes global.skips is_noisy_twice
+	[ "$(head -n 2 "$tmp/out" | tr '\n' ' ')" = 'TAP version 13 1..4 ' ] || fail 'no plan first'
+	prints '^# RUN honest/cases:good.task_clock.passes$'
+	prints '^ok . honest/cases:good.task_clock.passes$'
+	prints '^ok . honest/cases:global.skips_in_the_harness_way # SKIP lacks a thing$'
+	prints 'noisy counts: this is the last of 3 runs'
+}
+
+# fails_both_ways CASE MESSAGE: under the runner and by hand.
+fails_both_ways() {
+	exits 1 "$runner" "honest/cases:$1"
+	prints "^not ok 1 honest/cases:$1\$"
+	prints "$2"
+	prints "^#   rerun: .* honest/cases:$1\$"
+	exits 1 "$binary" -r "$1"
+	prints "^not ok 1 honest/cases:$1\$"
+	prints "$2"
+}
+
+catches_lie() {
+	exits 1 "$runner" --timeout 1 "lying/binary:lie.$1"
+	prints "^not ok 1 lying/binary:lie.$1\$"
+	prints "$2"
+	lacks '^ok '
+}
+
+goes_on_after_a_hang() {
+	exits 1 "$runner" --timeout 1 global.hangs lie.silence good.cpu_clock
+	prints 'timed out after 1 s'
+	prints '^# Totals: pass:1 fail:2 '
+	nothing_is_left
+}
+
+cleans_up() {
+	fails_both_ways bad.leaves_a_process 'left processes behind'
+	nothing_is_left
+}
+
+keeps_output_as_text() {
+	exits 1 "$runner" prints_results
+	lacks "^(# )?ok |^1\.\.9|^Bail|$(printf '\033')"
+	prints 'ok 1 forged'
+}
+
+tells_a_cause_once() {
+	exits 1 "$runner" is_broken
+	prints '^# +2  broken: the floor gave way$'
+}
+
+blames_a_warning() {
+	: >"$tmp/log"
+	export FAKE_KERNEL_LOG="$tmp/log" PMU_SELFTESTS_LOG_FD=7
+	exits 1 "$runner" logs_a_warning good.cpu_clock 7<"$tmp/log"
+	prints 'the kernel warned: WARNING: CPU: 0 at core.c:1'
+	prints '^not ok . honest/cases:global.logs_a_warning'
+	prints '^# Totals: pass:1 fail:1 '
+}
+
+fails_fast() {
+	exits 1 "$runner" --fail-fast bad.
+	[ "$(grep -c '^not ok' "$tmp/out")" = 1 ] || fail 'it went on'
+	tail -n 1 "$tmp/out" | grep -q '^Bail out!' || fail 'it did not bail out'
+}
+
+excludes() {
+	exits 0 "$runner" --exclude '*bad.f*s' --repeat 3 honest/cases:bad.fails good.cpu_clock
+	prints '^ok . honest/cases:bad.fails # SKIP excluded'
+	prints '^1\.\.2$'
+}
+
+lists() {
+	exits 0 "$runner" --list 'honest/*:good.*'
+	[ "$(wc -l <"$tmp/out")" = 2 ] || fail 'not two names'
+	exits 0 "$binary" -l -v cpu_clock
+	prints '^honest/cases:good.cpu_clock.passes$'
+	exits 0 "$binary" -h
+	prints '^Usage: '
+}
+
+# interrupted_by SIGNAL STATUS
+interrupted_by() {
+	mkfifo "$tmp/ready$1"
+	# A job in the background starts with SIGINT ignored.
+	READY_PIPE=$tmp/ready$1 env --default-signal "$runner" global.hangs >"$tmp/out" &
+	read -r _ <"$tmp/ready$1"
+	family=$!
+	for _ in 1 2 3 4; do
+		for pid in $family; do
+			family="$family $(cat "/proc/$pid/task/$pid/children")"
+		done
+	done
+	kill -s "$1" $!
+	wait $!
+	[ $? = "$2" ] || fail "the runner did not die of SIG$1"
+	for pid in $family; do
+		[ ! -e "/proc/$pid" ] || fail "process $pid is still there"
+	done
+}
+
+check 'passes, skips and noise' passes
+check 'all skipped is status 4' exits 4 "$runner" global.skips
+check 'a failure' fails_both_ways bad.fails 'sums are large: 2 \+ 2 is 4, expected 5 to 6'
+check 'a wrong errno' fails_both_ways bad.fails_twice 'failed with EBADF, expected EINVAL'
+check 'a skip erases no failure' fails_both_ways bad.skips_after_a_failure 'Expected 1'
+check "a child's failure" fails_both_ways bad.fails_in_a_child "a child's check counts"
+check 'noise that stays' fails_both_ways bad.is_always_noisy 'last of 5 runs'
+check 'an undercount gets no second run' fails_both_ways bad.undercounts_once 'nothing is lost'
+check 'a crash' fails_both_ways bad.crashes 'killed by signal 9'
+check 'a crash gets no second run' fails_both_ways bad.dies_once_while_disturbed 'signal 9'
+check 'an early exit' fails_both_ways bad.exits_early 'exited before its end'
+check 'an exit that looks like XFAIL' fails_both_ways bad.exits_as_xfail 'exited with status 2'
+check 'a case without a check' fails_both_ways bad.checks_nothing 'checked nothing'
+check 'a process that is left' cleans_up
+check 'a hang' goes_on_after_a_hang
+check 'forged results' keeps_output_as_text
+check 'a root cause' tells_a_cause_once
+check 'a kernel warning' blames_a_warning
+check 'lie: ok, then status 1' catches_lie bad_status 'exited with status 1 after its last result'
+check 'lie: not ok, then status 0' catches_lie good_status 'Totals: pass:0 fail:1'
+check 'lie: ok, then status 4' catches_lie skip_status 'exited with status 4'
+check 'lie: no result' catches_lie silence 'without a result'
+check 'lie: another name' catches_lie other_name "reported 'another' out of turn"
+check 'lie: two results' catches_lie twice 'out of turn'
+check 'lie: a crash after ok' catches_lie crash 'killed by signal 9'
+check 'lie: a binary that hangs' catches_lie hang 'the binary timed out'
+check '--fail-fast' fails_fast
+check '--exclude and --repeat' excludes
+check '--list, -l and -h' lists
+check 'Ctrl-C leaves nothing' interrupted_by INT 130
+check 'SIGTERM leaves nothing' interrupted_by TERM 143
+check 'an unknown option' refuses "unknown option '--nope'" "$runner" --nope
+check 'an unknown PMU' refuses "'nope' is not a core PMU" "$runner" --pmu nope
+check 'an unknown requirement' refuses "unknown requirement 'nope'" "$runner" --require nope
+check 'an unknown guest' refuses "unknown guest 'vax'" "$runner" --vm vax
+check 'a pattern without a match' refuses "'nope' matches no case" "$runner" good nope
+check 'a missing kernel' refuses 'cannot read the kernel image' "$runner" --vm arm64 --kernel nope
+check 'a file that is no kernel' refuses 'not a kernel image' "$runner" --vm arm64 --kernel COPYING
+check 'a kernel without a guest' refuses 'need --vm' "$runner" --kernel COPYING
+check 'a bad number' refuses 'whole number' "$runner" --repeat 0
+check 'an empty value' refuses 'not an empty word' "$runner" --require ''
+check 'a mistyped case, by hand' refuses 'matches no case' "$binary" -r nope
+finish

@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh
+# needs: flex bison bc qemu-system-arm qemu-system-ppc qemu-system-misc qemu-system-x86
+# needs: gcc-aarch64-linux-gnu gcc-powerpc64le-linux-gnu gcc-riscv64-linux-gnu
+# needs: libc6-dev-arm64-cross libc6-dev-ppc64el-cross libc6-dev-riscv64-cross
+# The whole suite in each guest, and on the other kernels and CPUs of arm64, one run for each core.
+# suite.sh has arm64's default.
+. utils/selftest/lib/check.sh || exit
+
+# run NAME: its output goes to $runs/NAME, and its exit status to $runs/NAME.status.
+run() {
+	name=$1
+	case $name in
+	6.1 | 6.12-16k) set -- arm64 --kernel "$(utils/deps/guest_kernel.sh arm64 "$name")" ;;
+	minimal) set -- arm64 --kernel "$(utils/deps/build_kernel.sh --copy "$runs/kernel" arm64)" ;;
+	cortex-a57) set -- arm64 --qemu-args '-cpu cortex-a57' ;;
+	one-cpu) set -- arm64 --qemu-args '-smp 1' ;;
+	esac
+	./run_tests.sh --vm "$@" >"$runs/$name"
+	echo $? >"$runs/$name.status"
+}
+
+# Takes each run that no other worker has taken. The longest come first.
+work() {
+	for name in riscv64 minimal x86_64 ppc64le 6.1 6.12-16k cortex-a57 one-cpu; do
+		! mkdir "$runs/$name.taken" 2>/dev/null || run $name 2>"$runs/$name.err"
+	done
+}
+
+# passes NAME LEAST [REGEX...]: exit status 0, at least so many plain passes, and these lines.
+passes() {
+	cp "$runs/$1" "$tmp/out"
+	cp "$runs/$1.err" "$tmp/err"
+	grep -B 8 '^not ok' "$tmp/out"
+	[ "$(cat "$runs/$1.status")" = 0 ] || fail 'the exit status is not 0'
+	[ "$(grep -Ec '^ok [0-9]+ [^ ]+$' "$tmp/out")" -ge "$2" ] || fail "fewer than $2 cases pass"
+	shift 2
+	for line; do
+		prints "$line"
+	done
+}
+
+# names_defects GUEST CAUSE...: the whole run blames these causes and no other. With --strict, the
+# first cases of each fail, and the summary has each once. An overcount can hang on a tick.
+names_defects() {
+	guest=$1 cases=
+	shift
+	blamed=$(sed -n 's/^# broken: //p' "$runs/$guest" | sort -u)
+	[ "$blamed" = "$(printf '%s\n' "$@" | sort)" ] || fail "the causes are: $blamed"
+	for cause; do
+		cases="$cases $(awk -v line="# broken: $cause" \
+			'$0 == line { seen = 1 } /^ok / { if (seen && n++ < 5) print $3; seen = 0 }' "$runs/$guest")"
+	done
+	# shellcheck disable=SC2086
+	exits 1 ./run_tests.sh --vm "$guest" --strict $cases
+	for cause; do
+		[ "$(grep -Ec "^# +[0-9]+  broken: $cause\$" "$tmp/out")" = 1 ] ||
+			fail "the summary does not say once: $cause"
+	done
+}
+
+skips_without_sscofpmf() {
+	exits 0 ./run_tests.sh --vm riscv64 --qemu-args '-cpu rv64' counting/exact
+	prints '\.instructions\..* # SKIP .*needs Sscofpmf'
+}
+
+# With --timeout 1, a guest has 36 s to boot. This QEMU gets 3 s of a CPU in its first 40.
+outlasts_starvation() {
+	install -D /dev/stdin "$tmp/starved/qemu-system-aarch64" <<-EOF
+		#!/bin/sh
+		sleep 40 &
+		until read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ </proc/\$\$/stat &&
+			[ \$((user + system)) -ge $((3 * $(getconf CLK_TCK))) ]; do :; done
+		wait
+		exec $(command -v qemu-system-aarch64) "\$@"
+	EOF
+	exits 0 env PATH="$tmp/starved:$PATH" ./run_tests.sh --vm arm64 --timeout 1 abi/size
+}
+
+runs=$tmp/runs
+mkdir "$runs"
+build_plain suite
+for _ in $(seq "$(nproc)"); do
+	work &
+done
+wait
+
+levels='the PMU counts the privilege levels that an event excludes'
+rotates='^ok [0-9]+ multiplex/rotation:[^ ]*$'
+
+check 'ppc64le passes' passes ppc64le 450 "$rotates"
+check 'ppc64le names its defects' names_defects ppc64le "$levels" \
+	'branches runs but counts nothing' 'the PMU counts instructions but never interrupts'
+check 'riscv64 passes' passes riscv64 400 '^ok [0-9]+ overflow/count:count\.cycles\.[^ ]*$'
+check 'riscv64 names its defects' names_defects riscv64 "$levels" \
+	'a second instructions event runs but counts nothing' \
+	'a second cycles event runs but counts nothing'
+check 'riscv64 without Sscofpmf skips the hardware' skips_without_sscofpmf
+check 'x86_64 passes, with the intrusive cases' passes x86_64 400 '^ok [0-9]+ scope/hotplug:[^ ]*$'
+check 'x86_64 names its defect' names_defects x86_64 \
+	'a second watchpoint event runs but counts nothing'
+check 'arm64 passes on Linux 6.1' passes 6.1 700 '^# kernel: Linux 6\.1\.' "$rotates"
+check 'arm64 passes with 16K pages' passes 6.12-16k 700 '^# kernel: .*-16k ' "$rotates"
+check 'arm64 passes on a minimal kernel' passes minimal 650 'SKIP needs CONFIG_EPOLL' "$rotates"
+check 'arm64 passes with 32-bit counters' passes cortex-a57 700 '^# broken: a chained pair'
+check 'arm64 passes on one CPU' passes one-cpu 650 'SKIP needs two CPUs' "$rotates"
+check 'a guest that the host starves is not taken for hung' outlasts_starvation
+finish

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh
+# The C tests of this folder, under the sanitizers.
+. utils/selftest/lib/check.sh || exit
+
+build_sanitized
+for source in utils/selftest/*.c; do
+	"$sanitized/self/$(basename "$source" .c)" || failures=$((failures + 1))
+done
+finish

@@ -1,0 +1,95 @@
+# SPDX-License-Identifier: GPL-2.0
+# The build outside a kernel tree. Each utils/*/build.mk adds its own targets.
+
+override O := $(or $(O),build)
+override HEADERS := $(or $(HEADERS),$(O)/include)
+# Recipes remove files under O.
+ifneq ($(words $(O) $(HEADERS))$(filter /,$(realpath $(O)))$(wildcard $(O)/run_tests.sh),2)
+$(error O= must be one word, and neither / nor a source directory)
+endif
+CFLAGS ?= -O2 -g
+ifneq ($(filter default undefined,$(origin CC)),)
+CC := $(CROSS_COMPILE)gcc
+endif
+ifneq ($(filter default undefined,$(origin AR)),)
+AR := $(CROSS_COMPILE)ar
+endif
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+# As in the kernel, a parameter that an interface demands may go unused.
+WARNINGS := -Wextra -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+OWN_CPPFLAGS := -D_GNU_SOURCE= $(SUITE_CPPFLAGS) -isystem $(HEADERS)
+include utils/deps/libpfm.mk
+# Debian's wrapper hides the kernel's headers along with glibc's.
+ifeq ($(notdir $(CC)),musl-gcc)
+OWN_CPPFLAGS += -idirafter /usr/include/$(shell $(CC) -print-multiarch) -idirafter /usr/include
+endif
+COMPILE := $(CC) $(SUITE_CFLAGS) $(WARNINGS) $(OWN_CPPFLAGS) $(CPPFLAGS) $(CFLAGS)
+LINK := $(CC) $(CFLAGS) $(SUITE_LDFLAGS) $(LDFLAGS)
+
+objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
+quiet = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-4s %s\n' $(1) $@;))
+
+RUNNER_SOURCES := $(wildcard utils/runner/*.c) $(filter-out %/init.c,$(wildcard utils/guest/*.c))
+INIT_SOURCES := utils/guest/init.c utils/runner/execute.c utils/runner/plan.c
+TESTS := $(TEST_SOURCES:%.c=$(O)/%)
+LIBRARIES := $(O)/libsuite.a $(O)/libpmu.a
+
+.PHONY: all programs suite guest tests clean help FORCE
+all: programs tests ## build everything, under build/
+programs: $(O)/pmu-selftests
+
+clean: ## remove the build, but not the cache of downloads
+	rm -rf $(addprefix $(O)/,flags include obj tests self tidy guest check init pmu-selftests *.a \
+		static pmu-selftests-*)
+
+help: ## print this
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
+	@echo 'Variables: O=FOLDER CROSS_COMPILE=PREFIX KDIR=LINUX_SOURCE CFLAGS= LDFLAGS=-static V=1'
+
+suite: $(O)/pmu-selftests tests
+guest: $(O)/init tests
+
+# The runner runs whatever it finds, so a binary goes when its source has gone.
+STALE := $(filter-out $(TESTS),$(wildcard $(O)/tests/*/*))
+tests: $(TESTS)
+	$(if $(STALE),@rm -f $(STALE))
+
+$(O)/libpmu.a: $(call objects,$(PMU_SOURCES))
+$(O)/libsuite.a: $(call objects,$(SUITE_SOURCES))
+$(LIBRARIES):
+	$(call quiet,AR)rm -f $@ && $(AR) rcs $@ $^
+
+define link
+@mkdir -p $(@D)
+$(call quiet,LD)$(LINK) -o $@ $(filter %.o,$^) $(LIBRARIES) $(LDLIBS)
+endef
+
+$(O)/pmu-selftests: $(call objects,$(RUNNER_SOURCES)) $(LIBRARIES)
+	$(link)
+$(O)/init: $(call objects,$(INIT_SOURCES)) $(LIBRARIES)
+	$(link)
+$(O)/tests/%: $(O)/obj/tests/%.o $(LIBRARIES)
+	$(link)
+
+$(O)/obj/%.o: %.c $(O)/flags $(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h)
+	@mkdir -p $(@D)
+	$(call quiet,CC)$(COMPILE) -MMD -MP -c -o $@ $<
+$(O)/obj/lib/harness/known_issues.o: known-issues
+
+# One after the other: make takes a grouped target for changed whenever its recipe has run.
+$(HEADERS)/linux/perf_event.h: | $(HEADERS)/kselftest_harness.h
+$(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h): $(if $(KDIR),FORCE)
+	@utils/deps/headers.sh $(HEADERS) "$(KDIR)"
+
+# Other flags or another compiler rebuild everything.
+ifneq ($(file <$(O)/flags),$(COMPILE) $(LINK) $(LDLIBS))
+$(O)/flags: FORCE
+	$(shell mkdir -p $(@D))$(file >$@,$(COMPILE) $(LINK) $(LDLIBS))
+endif
+
+include $(wildcard utils/*/build.mk)
+-include $(wildcard $(addprefix $(O)/obj/,*/*.d */*/*.d */*/*/*.d */*/*/*/*.d))
