@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A call chain has the kernel's frames and then the user's, innermost first, as far as it may go. */
+/*
+ * PERF_SAMPLE_CALLCHAIN has kernel frames, then user frames, innermost first, up to
+ * sample_max_stack.
+ */
 #include "lib/probe.h"
 #include "lib/test.h"
 
 #define DEPTH 5
 
-struct descent {
+struct recursion {
 	struct event *e;
 	char *page;
 	bool in_kernel;
@@ -13,25 +16,25 @@ struct descent {
 	volatile int returns;
 };
 
-/* Asking for the frame's address gives the function a frame pointer, whatever the flags. */
-static __attribute__((noinline)) void descend(struct descent *descent, int depth)
+/* __builtin_frame_address() forces a frame pointer, regardless of compiler flags. */
+static __attribute__((noinline)) void recurse(struct recursion *recursion, int depth)
 {
 	unsigned long frame = (unsigned long)__builtin_frame_address(0);
 
 	if (depth) {
-		void (*volatile opaque)(struct descent *, int) = descend;
+		void (*volatile opaque)(struct recursion *, int) = recurse;
 
-		opaque(descent, depth - 1);
-		descent->returns++;
+		opaque(recursion, depth - 1);
+		recursion->returns++;
 		return;
 	}
-	descent->return_address = (uintptr_t)__builtin_return_address(0);
-	begin_exact_faults(descent->e);
-	if (descent->in_kernel)
-		uname((void *)descent->page);
+	recursion->return_address = (uintptr_t)__builtin_return_address(0);
+	begin_exact_faults(recursion->e);
+	if (recursion->in_kernel)
+		uname((void *)recursion->page);
 	else
-		arch_load(descent->page, frame);
-	end_exact_faults(descent->e);
+		arch_load(recursion->page, frame);
+	end_exact_faults(recursion->e);
 }
 
 FIXTURE(chain)
@@ -51,34 +54,34 @@ FIXTURE_SETUP(chain)
 }
 
 struct chain {
-	/* The entries after each marker; -1 without the marker. */
+	/* Entries after each PERF_CONTEXT_* marker; -1 if the marker is absent. */
 	int kernel, user;
 	int own_frames;
 };
 
-static struct chain take_chain(FIXTURE_DATA(chain) * self, bool in_kernel)
+static struct chain sample_callchain(FIXTURE_DATA(chain) * self, bool in_kernel)
 {
-	struct descent descent = { &self->e, fresh_page(), in_kernel };
+	struct recursion recursion = { &self->e, fresh_page(), in_kernel };
 	const struct record_words *entries = &self->record.sample.callchain;
 	struct chain chain = { -1, -1, 0 };
 
 	ASSERT_OK(event_open(&self->e));
 	ring_attach(&self->ring, &self->e, RING_BYTES);
-	descend(&descent, DEPTH);
-	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a fault makes a sample");
+	recurse(&recursion, DEPTH);
+	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a page fault generates a sample");
 	for (size_t i = 0; i < entries->count; i++) {
 		u64 entry = entries->words[i];
 
 		if (entry == PERF_CONTEXT_KERNEL) {
-			EXPECT_EXACT(i, 0, "the kernel's frames come first");
+			EXPECT_EXACT(i, 0, "PERF_CONTEXT_KERNEL comes first");
 			chain.kernel = 0;
 		} else if (entry == PERF_CONTEXT_USER) {
-			EXPECT_EXACT(chain.user, -1, "the user's frames have one marker");
+			EXPECT_EXACT(chain.user, -1, "PERF_CONTEXT_USER appears only once");
 			chain.user = 0;
 		} else {
-			EXPECT_THAT(i, "a chain starts with a marker");
+			EXPECT_THAT(i, "a callchain starts with a PERF_CONTEXT_* marker");
 			++*(chain.user < 0 ? &chain.kernel : &chain.user);
-			chain.own_frames += entry == descent.return_address;
+			chain.own_frames += entry == recursion.return_address;
 		}
 	}
 	return chain;
@@ -86,18 +89,19 @@ static struct chain take_chain(FIXTURE_DATA(chain) * self, bool in_kernel)
 
 TEST_F(chain, in_user_space)
 {
-	struct chain chain = take_chain(self, false);
+	struct chain chain = sample_callchain(self, false);
 
 	EXPECT_EXACT(chain.kernel, -1, "a sample in user space has no kernel frames");
-	EXPECT_EXACT(chain.own_frames, DEPTH, "each call has its frame");
-	for (int most = 1; most <= DEPTH; most += 2) {
-		self->e.attr.sample_max_stack = most;
-		EXPECT_EXACT(take_chain(self, false).user, most,
-			     "sample_max_stack limits the chain");
+	EXPECT_EXACT(chain.own_frames, DEPTH, "the callchain has a frame for each call");
+	for (int max_stack = 1; max_stack <= DEPTH; max_stack += 2) {
+		self->e.attr.sample_max_stack = max_stack;
+		EXPECT_EXACT(sample_callchain(self, false).user, max_stack,
+			     "sample_max_stack limits the callchain");
 	}
 	self->e.attr.exclude_callchain_user = 1;
-	take_chain(self, false);
-	EXPECT_EXACT(self->record.sample.callchain.count, 0, "the user's frames can be left out");
+	sample_callchain(self, false);
+	EXPECT_EXACT(self->record.sample.callchain.count, 0,
+		     "exclude_callchain_user omits user frames");
 }
 
 TEST_F(chain, in_the_kernel)
@@ -108,61 +112,63 @@ TEST_F(chain, in_the_kernel)
 	REQUIRE(kernel_counting);
 	self->e.attr.exclude_kernel = 0;
 	self->e.attr.exclude_callchain_kernel = 0;
-	chain = take_chain(self, true);
+	chain = sample_callchain(self, true);
 	EXPECT_EXACT(self->record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
-		     PERF_RECORD_MISC_KERNEL, "a sample tells the privilege level");
+		     PERF_RECORD_MISC_KERNEL, "header.misc has the cpumode");
 	if (EXPECT_RANGE(chain.kernel, 1, PERF_MAX_STACK_DEPTH,
-			 "a sample in the kernel has its frames"))
+			 "a kernel sample has kernel frames"))
 		EXPECT_EXACT(sample->callchain.words[1], sample->ip,
-			     "a chain starts at the instruction");
-	EXPECT_RANGE(chain.user, 1, PERF_MAX_STACK_DEPTH, "the user's frames follow the kernel's");
+			     "a callchain starts at the sample's ip");
+	EXPECT_RANGE(chain.user, 1, PERF_MAX_STACK_DEPTH, "user frames follow kernel frames");
 	self->e.attr.sample_max_stack = chain.kernel + 1;
-	EXPECT_EXACT(take_chain(self, true).user, 1, "sample_max_stack limits both parts together");
+	EXPECT_EXACT(sample_callchain(self, true).user, 1,
+		     "sample_max_stack limits kernel plus user frames");
 	self->e.attr.sample_max_stack = 0;
 
 	self->e.attr.exclude_callchain_user = 1;
-	chain = take_chain(self, true);
-	EXPECT_THAT(chain.kernel > 0 && chain.user < 0, "the user's frames can be left out");
+	chain = sample_callchain(self, true);
+	EXPECT_THAT(chain.kernel > 0 && chain.user < 0, "exclude_callchain_user omits user frames");
 	self->e.attr.exclude_callchain_user = 0;
 	self->e.attr.exclude_callchain_kernel = 1;
-	chain = take_chain(self, true);
-	EXPECT_THAT(chain.kernel < 0 && chain.user > 0, "the kernel's frames can be left out");
+	chain = sample_callchain(self, true);
+	EXPECT_THAT(chain.kernel < 0 && chain.user > 0,
+		    "exclude_callchain_kernel omits kernel frames");
 }
 
 TEST_F(chain, outlives_other_users_of_the_buffers)
 {
-	struct event other = self->e, refused = self->e;
+	struct event other = self->e, rejected = self->e;
 
 	ASSERT_OK(event_open(&other));
-	refused.attr.sample_max_stack = UINT16_MAX;
-	event_open(&refused);
-	event_close(&refused);
-	take_chain(self, false);
+	rejected.attr.sample_max_stack = UINT16_MAX;
+	event_open(&rejected);
+	event_close(&rejected);
+	sample_callchain(self, false);
 	event_close(&other);
 	sample_load(&self->e, fresh_page(), 0);
-	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a fault makes a sample");
+	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a page fault generates a sample");
 	EXPECT_RANGE(self->record.sample.callchain.count, 2, ~0U,
-		     "a chain does not depend on other events");
+		     "closing other events does not free the callchain buffers");
 }
 
 /* perf,uprobes: fix user stack traces in the presence of pending uretprobes */
 TEST_F(chain, under_a_return_probe)
 {
-	struct chain unprobed = take_chain(self, false);
+	struct chain unprobed = sample_callchain(self, false);
 	uintptr_t caller = self->record.sample.callchain.words[DEPTH];
 	unsigned int callers = 0;
 	struct event probe;
 
 	event_init_source(&probe, &source_uprobe);
 	probe.attr.config = PROBE_RETURN;
-	probe.attr.probe_offset = file_offset_of(descend);
+	probe.attr.probe_offset = file_offset_of(recurse);
 	probe.attr.disabled = 0;
 	ASSERT_OK(event_open(&probe));
-	take_chain(self, false);
+	sample_callchain(self, false);
 	for (size_t i = 0; i < self->record.sample.callchain.count; i++)
 		callers += self->record.sample.callchain.words[i] == caller;
 	EXPECT_RANGE(callers, unprobed.own_frames, DEPTH,
-		     "a chain has the callers, not the probe's trampoline");
+		     "a callchain has the callers, not the uretprobe trampoline");
 }
 
 TEST_HARNESS_MAIN

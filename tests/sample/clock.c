@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A sample's time is by the clock that the event names. An interrupt can use only the monotonic ones. */
+/*
+ * PERF_SAMPLE_TIME uses attr.clockid. Events that can overflow in NMI context accept only the
+ * NMI-safe (monotonic) clocks.
+ */
 #include "lib/test.h"
 
 static const clockid_t clocks[] = { CLOCK_MONOTONIC, CLOCK_MONOTONIC_RAW, CLOCK_REALTIME,
 				    CLOCK_BOOTTIME, CLOCK_TAI };
-#define SAFE_CLOCKS 2
+#define NMI_SAFE_CLOCKS 2
 
 static u64 time_of_a_fault(struct event *e, struct ring *ring)
 {
 	struct record record;
 
 	sample_load(e, fresh_page(), 0);
-	ASSERT_RECORD(ring, &record, SAMPLE, "a fault makes a sample");
+	ASSERT_RECORD(ring, &record, SAMPLE, "a page fault generates a sample");
 	return record.origin.time;
 }
 
@@ -39,7 +42,7 @@ TEST(each_clock)
 			continue;
 		before = clock_ns(clocks[i]);
 		time = time_of_a_fault(&e, &ring);
-		EXPECT_RANGE(time, before, clock_ns(clocks[i]), "a sample's time is by clock %d",
+		EXPECT_RANGE(time, before, clock_ns(clocks[i]), "PERF_SAMPLE_TIME uses clockid %d",
 			     clocks[i]);
 	}
 }
@@ -58,7 +61,7 @@ TEST(default_clock)
 	second = time_of_a_fault(&e, &ring);
 	outer = wall_ns() - start;
 	EXPECT_RANGE(second - first, inner - clock_drift(inner), outer + clock_drift(outer),
-		     "perf's own clock counts nanoseconds");
+		     "the default perf clock counts nanoseconds");
 }
 
 TEST(unknown_clocks)
@@ -73,12 +76,12 @@ TEST(unknown_clocks)
 		e.attr.use_clockid = 0;
 		ASSERT_OK(event_open(&e));
 		e.attr.use_clockid = 1;
-		EXPECT_ERRNO(event_open(&e), EINVAL, "clock %d is not offered", unknown[i]);
+		EXPECT_ERRNO(event_open(&e), EINVAL, "clockid %d is not supported", unknown[i]);
 	}
 }
 
-#define TRAPPING_SOURCES(X, f) VERBATIM(X(f, cycles) X(f, watchpoint))
-SOURCE_FIXTURE(interrupt, TRAPPING_SOURCES);
+#define NMI_SOURCES(X, f) VERBATIM(X(f, cycles) X(f, watchpoint))
+SOURCE_FIXTURE(interrupt, NMI_SOURCES);
 
 TEST_F(interrupt, has_the_safe_clocks_only)
 {
@@ -88,10 +91,10 @@ TEST_F(interrupt, has_the_safe_clocks_only)
 		event_init_source(&e, variant->source);
 		e.attr.use_clockid = 1;
 		e.attr.clockid = clocks[i];
-		if (i < SAFE_CLOCKS)
+		if (i < NMI_SAFE_CLOCKS)
 			ASSERT_OK(event_open(&e));
 		else
-			EXPECT_ERRNO(event_open(&e), EINVAL, "clock %d cannot be read in an NMI",
+			EXPECT_ERRNO(event_open(&e), EINVAL, "clockid %d is not NMI-safe",
 				     clocks[i]);
 		event_close(&e);
 	}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each field of a sample tells the truth, alone and among all the others. */
+/* Each sample_type field has the right value, alone and combined with the others. */
 #include "lib/test.h"
 
 #define MARK 0x600df00dUL
@@ -28,56 +28,58 @@ static const u64 fields[] = {
 	PERF_SAMPLE_WEIGHT_STRUCT,
 };
 
-/* What a PMU says when it knows nothing of the access. */
-#define UNKNOWN_SOURCE                                                                             \
+/* The kernel's PERF_MEM_NA: the PMU has no information about the access. */
+#define DATA_SRC_NA                                                                                \
 	(PERF_MEM_S(OP, NA) | PERF_MEM_S(LVL, NA) | PERF_MEM_S(SNOOP, NA) | PERF_MEM_S(LOCK, NA) | \
 	 PERF_MEM_S(TLB, NA) | PERF_MEM_S(LVLNUM, NA))
 
 static void expect_mark(const struct record_registers *registers)
 {
-	EXPECT_EXACT(registers->abi, OWN_REGS_ABI, "registers come with their width");
+	EXPECT_EXACT(registers->abi, OWN_REGS_ABI, "the register ABI matches the task's");
 	if (registers->values.count)
 		EXPECT_EXACT((unsigned long)registers->values.words[0], MARK,
-			     "a register has its value");
+			     "a sampled register has the task's value");
 }
 
 static void expect_fields(struct event *e, const struct record_sample *sample,
 			  struct arch_moment at, const char *address)
 {
-	u64 asked = e->attr.sample_type;
+	u64 sample_type = e->attr.sample_type;
 
-	if (asked & PERF_SAMPLE_IP)
-		EXPECT_EXACT(sample->ip, at.ip, "a sample has its instruction");
-	if (asked & PERF_SAMPLE_ADDR)
+	if (sample_type & PERF_SAMPLE_IP)
+		EXPECT_EXACT(sample->ip, at.ip, "PERF_SAMPLE_IP is the faulting instruction");
+	if (sample_type & PERF_SAMPLE_ADDR)
 		EXPECT_EXACT(sample->addr, (uintptr_t)address,
-			     "a sample has the address that faulted");
-	if (asked & PERF_SAMPLE_PERIOD)
-		EXPECT_EXACT(sample->period, 1, "a sample has its period");
-	if (asked & PERF_SAMPLE_READ)
-		EXPECT_EXACT(values_of(e, &sample->read, 0).value, 1, "a sample has the count");
-	if (asked & PERF_SAMPLE_CALLCHAIN &&
-	    EXPECT_RANGE(sample->callchain.count, 2, 3, "a call chain is as long as allowed"))
+			     "PERF_SAMPLE_ADDR is the fault address");
+	if (sample_type & PERF_SAMPLE_PERIOD)
+		EXPECT_EXACT(sample->period, 1, "PERF_SAMPLE_PERIOD is sample_period");
+	if (sample_type & PERF_SAMPLE_READ)
+		EXPECT_EXACT(values_of(e, &sample->read, 0).value, 1,
+			     "PERF_SAMPLE_READ has the count");
+	if (sample_type & PERF_SAMPLE_CALLCHAIN &&
+	    EXPECT_RANGE(sample->callchain.count, 2, 3, "sample_max_stack limits the callchain"))
 		EXPECT_EXACT(sample->callchain.words[1], at.ip,
-			     "a call chain starts at the instruction");
-	if (asked & PERF_SAMPLE_RAW &&
-	    EXPECT_EXACT(sample->raw.count, 4, "a fault has no raw data but padding"))
+			     "a callchain starts at the faulting instruction");
+	if (sample_type & PERF_SAMPLE_RAW &&
+	    EXPECT_EXACT(sample->raw.count, 4, "a page fault's PERF_SAMPLE_RAW is only padding"))
 		EXPECT_THAT(!memcmp(sample->raw.bytes, "\0\0\0", 4), "padding is zero");
-	if (asked & PERF_SAMPLE_REGS_USER)
+	if (sample_type & PERF_SAMPLE_REGS_USER)
 		expect_mark(&sample->user_registers);
-	if (asked & PERF_SAMPLE_REGS_INTR)
+	if (sample_type & PERF_SAMPLE_REGS_INTR)
 		expect_mark(&sample->interrupted_registers);
-	if (asked & PERF_SAMPLE_STACK_USER)
+	if (sample_type & PERF_SAMPLE_STACK_USER)
 		EXPECT_EXACT(sample->stack.count, e->attr.sample_stack_user,
-			     "a sample has the stack");
-	if (asked & PERF_SAMPLE_DATA_SRC)
-		EXPECT_EXACT(sample->data_source, UNKNOWN_SOURCE, "a fault has no data source");
-	if (asked & PERF_SAMPLE_CODE_PAGE_SIZE && ARCH_TELLS_PAGE_SIZES)
+			     "PERF_SAMPLE_STACK_USER dumps sample_stack_user bytes");
+	if (sample_type & PERF_SAMPLE_DATA_SRC)
+		EXPECT_EXACT(sample->data_source, DATA_SRC_NA,
+			     "a page fault's data_src is PERF_MEM_NA");
+	if (sample_type & PERF_SAMPLE_CODE_PAGE_SIZE && ARCH_TELLS_PAGE_SIZES)
 		EXPECT_THAT(sample->code_page_size >= (u64)getpagesize() &&
 				    powerof2(sample->code_page_size),
-			    "code lies in a page, not in %llu bytes", sample->code_page_size);
-	EXPECT_EXACT(sample->data_page_size, 0, "a page that is missing has no size");
+			    "code_page_size (%llu) is a valid page size", sample->code_page_size);
+	EXPECT_EXACT(sample->data_page_size, 0, "data_page_size is 0 for a non-present page");
 	EXPECT_EXACT(sample->weight | sample->transaction, 0,
-		     "a fault has no weight and no transaction");
+		     "a page fault's weight and transaction are 0");
 }
 
 static void sample_one_fault(u64 sample_type)
@@ -102,12 +104,12 @@ static void sample_one_fault(u64 sample_type)
 	at = sample_load(&e, address, MARK);
 	moment.time.most = wall_ns();
 
-	ASSERT_RECORD(&ring, &record, SAMPLE, "a fault makes a sample");
+	ASSERT_RECORD(&ring, &record, SAMPLE, "a page fault generates a sample");
 	EXPECT_EXACT(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK, PERF_RECORD_MISC_USER,
-		     "a sample tells the privilege level");
+		     "header.misc has the cpumode");
 	expect_origin(&e, &record, &moment);
 	expect_fields(&e, &record.sample, at, address);
-	EXPECT_NO_RECORD(&ring, "a fault makes one sample");
+	EXPECT_NO_RECORD(&ring, "a page fault generates only one sample");
 	if (case_record->failures > failures) {
 		printf("#   with sample_type %#llx\n", sample_type);
 		case_stop();
@@ -139,20 +141,20 @@ static void sample_together(void *unused)
 
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 		all |= fields[i];
-	/* The two weights share their place. */
+	/* PERF_SAMPLE_WEIGHT and PERF_SAMPLE_WEIGHT_STRUCT are mutually exclusive. */
 	sample_one_fault(all & ~PERF_SAMPLE_WEIGHT);
 	for (int round = 0; round < 12; round++)
 		sample_one_fault(all & ~PERF_SAMPLE_WEIGHT_STRUCT &
 				 (round ? (u64)nrand48(seed) : all));
 }
 
-/* In a thread, whose id differs from its process's. */
+/* Run in a thread, so that tid differs from pid. */
 TEST_F(fields, together)
 {
 	child_call(child_start_thread(), sample_together, NULL);
 }
 
-/* Whichever of them the kernel serves first, the other must not be left with its fields. */
+/* Sample data prepared for one event must not leak into the other's sample, in either order. */
 TEST_F(fields, of_two_events_at_once)
 {
 	struct moment moment = { getpid(), gettid(), placement_cpu(), { 0, ~0ULL } };
@@ -172,10 +174,11 @@ TEST_F(fields, of_two_events_at_once)
 	}
 	sample_load(events, fresh_page(), 0);
 	for (int i = 0; i < 2; i++) {
-		ASSERT_RECORD(&rings[i], &record, SAMPLE, "a fault makes a sample for each event");
+		ASSERT_RECORD(&rings[i], &record, SAMPLE,
+			      "a page fault generates a sample for each event");
 		expect_origin(&events[i], &record, &moment);
 		EXPECT_EXACT(record.sample.callchain.count, i ? 0 : 2,
-			     "each event has its own chain");
+			     "each event gets its own callchain");
 	}
 }
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* In each read format, a sample's values are those that a read would have given at its moment. */
+/* For every read_format, PERF_SAMPLE_READ matches what read() would return at sample time. */
 #include "lib/test.h"
 
-/* The members differ in their counts and in their losses. */
-static void open_lossy(struct event *members, struct ring *rings, u64 format)
+/* Give the group members different counts and different lost counts. */
+static void open_with_lost_records(struct event *members, struct ring *rings, u64 format)
 {
 	event_init_sampler(members, &source_page_faults, PERF_SAMPLE_READ);
 	members->attr.sample_period = 1;
@@ -33,26 +33,27 @@ static void sample_in_format(u64 format)
 	struct record record;
 	struct ring rings[2];
 
-	open_lossy(members, rings, format);
+	open_with_lost_records(members, rings, format);
 	read_members(members, format);
 	before = members->result;
 	sample_load(members, fresh_page(), 0);
 	read_members(members, format);
-	ASSERT_RECORD(rings, &record, LOST, "a loss is told with the next record");
-	ASSERT_RECORD(rings, &record, SAMPLE, "a fault makes a sample");
+	ASSERT_RECORD(rings, &record, LOST, "PERF_RECORD_LOST precedes the next record");
+	ASSERT_RECORD(rings, &record, SAMPLE, "a page fault generates a sample");
 	for (size_t i = 0; i < (format & PERF_FORMAT_GROUP ? 2 : 1); i++) {
 		struct event_result seen = values_of(members, &record.sample.read, i);
 
-		EXPECT_EXACT(seen.value, i ? 0 : 2, "format %#llx has the count", format);
-		EXPECT_EXACT(seen.id, members[i].result.id, "format %#llx has the id", format);
+		EXPECT_EXACT(seen.value, i ? 0 : 2, "read_format %#llx has the count", format);
+		EXPECT_EXACT(seen.id, members[i].result.id, "read_format %#llx has the id", format);
 		if (format & PERF_FORMAT_LOST)
-			EXPECT_EXACT(seen.lost, 1 + i, "format %#llx has the losses", format);
+			EXPECT_EXACT(seen.lost, 1 + i, "read_format %#llx has the lost count",
+				     format);
 		if (format & PERF_FORMAT_TOTAL_TIME_ENABLED)
 			EXPECT_RANGE(seen.enabled, before.enabled + 1, members->result.enabled,
-				     "format %#llx has the enabled time", format);
+				     "read_format %#llx has time_enabled", format);
 		if (format & PERF_FORMAT_TOTAL_TIME_RUNNING)
 			EXPECT_RANGE(seen.running, before.running + 1, members->result.running,
-				     "format %#llx has the running time", format);
+				     "read_format %#llx has time_running", format);
 	}
 	for (int i = 2; i--;) {
 		ring_unmap(&rings[i]);

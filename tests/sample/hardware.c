@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Where a PMU has them, precise samples hit the loop, and branch stacks hold the loop's branch. */
+/*
+ * If the PMU supports them, precise_ip samples hit the workload loop, and PERF_SAMPLE_BRANCH_STACK
+ * has the loop's branch.
+ */
 #include "lib/test.h"
 
 #define UNITS 4
@@ -12,8 +15,8 @@ static void sample_the_loop(struct event *e, struct ring *ring)
 	ASSERT_OK(event_disable(e));
 }
 
-/* The drivers do not agree on how to say that they lack it. */
-static bool is_refused(struct event *e)
+/* Drivers use different errnos for an unsupported feature. */
+static bool is_unsupported(struct event *e)
 {
 	int opened = event_open(e);
 
@@ -32,17 +35,17 @@ TEST(precise_ip)
 
 		event_init_sampler(&e, &source_cycles, PERF_SAMPLE_IP);
 		e.attr.precise_ip = level;
-		/* AMD's precise PMU cannot leave the kernel out. */
-		if (is_refused(&e)) {
+		/* AMD IBS does not support exclude_kernel. */
+		if (is_unsupported(&e)) {
 			if (level > 1)
 				break;
-			case_skip("the PMU has no precise sampling for user space");
+			case_skip("the PMU does not support precise_ip for user space");
 		}
 		sample_the_loop(&e, &ring);
 		for (; next_record_of(&ring, &record, PERF_RECORD_SAMPLE); samples++)
 			elsewhere += !is_workload_address(record.sample.ip);
-		EXPECT_RANGE(samples, 1, ~0U, "work makes precise samples");
-		EXPECT_NOISY(&e, elsewhere, between(0, 1), "precise samples fall into the loop");
+		EXPECT_RANGE(samples, 1, ~0U, "the workload generates precise samples");
+		EXPECT_NOISY(&e, elsewhere, between(0, 1), "a precise sample's ip is in the loop");
 		ring_unmap(&ring);
 		event_close(&e);
 	}
@@ -57,8 +60,8 @@ TEST(branch_stack)
 
 	event_init_sampler(&e, &source_cycles, PERF_SAMPLE_IP | PERF_SAMPLE_BRANCH_STACK);
 	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
-	/* AMD's BRS goes with its own event for taken branches alone. */
-	if (is_refused(&e))
+	/* AMD BRS works only with its own taken-branches event. */
+	if (is_unsupported(&e))
 		case_skip("the PMU has no branch stack for cycles");
 	sample_the_loop(&e, &ring);
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE)) {
@@ -67,7 +70,7 @@ TEST(branch_stack)
 
 		if (!is_workload_address(record.sample.ip) || !record.sample.branches.count)
 			continue;
-		/* An interrupt and the return from it are branches too, with one end in the loop. */
+		/* Skip interrupt entries and returns: branches with one end in the loop. */
 		while ((const void *)(newest + 1) < end &&
 		       is_workload_address(newest->from) != is_workload_address(newest->to))
 			newest++;
@@ -77,9 +80,9 @@ TEST(branch_stack)
 		else
 			wrong++;
 	}
-	EXPECT_RANGE(loops, 1, ~0U, "samples in the loop have its branch");
+	EXPECT_RANGE(loops, 1, ~0U, "samples in the loop record its backward branch");
 	EXPECT_NOISY(&e, wrong, between(0, 1),
-		     "the newest branch of a sample in the loop is the loop's");
+		     "the newest branch entry is the loop's backward branch");
 }
 
 SOURCE_FIXTURE(software, SOFTWARE_SOURCES);
@@ -90,7 +93,7 @@ TEST_F(software, has_no_branch_stack)
 
 	event_init_sampler(&e, variant->source, PERF_SAMPLE_BRANCH_STACK);
 	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
-	EXPECT_ERRNO(event_open(&e), EOPNOTSUPP, "only a core PMU records branches");
+	EXPECT_ERRNO(event_open(&e), EOPNOTSUPP, "software events reject PERF_SAMPLE_BRANCH_STACK");
 }
 
 TEST_HARNESS_MAIN

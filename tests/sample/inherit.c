@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A child's samples go to its parent's ring, under the parent's id and a stream id of their own. */
+/*
+ * An inherited event's samples go to the parent event's ring buffer, with the parent's id and
+ * their own stream_id.
+ */
 #include <sched.h>
 
 #include "lib/test.h"
@@ -38,27 +41,27 @@ TEST_F(inherit, each_child_has_its_stream)
 				   howmany(e.attr.sample_period, variant->source->per_unit));
 			while (next_record(&ring, &record)) {
 				EXPECT_EXACT(record.origin.id, id_of(&e),
-					     "a child's sample has the parent's id");
+					     "an inherited event reports the parent's id");
 				EXPECT_EXACT(record.origin.identifier, id_of(&e),
-					     "a child's sample has the parent's id");
+					     "an inherited event reports the parent's id");
 				if (record.origin.tid != (unsigned int)children[i]->pid)
 					continue;
 				EXPECT_EXACT(record.origin.pid, i ? getpid() : children[i]->pid,
-					     "a sample has its process");
+					     "a sample has the task's pid");
 				EXPECT_RANGE(record.origin.time, start, wall_ns(),
-					     "a child has its parent's clock");
+					     "an inherited event uses the parent's clockid");
 				streams[i] = record.origin.stream_id;
 			}
 		}
 		ASSERT_OK(event_disable(&e));
 		count_records(&ring, PERF_RECORD_SAMPLE);
 		EXPECT_THAT(streams[i] && streams[i] != id_of(&e),
-			    "a child's samples have their own stream id");
+			    "an inherited event has its own stream_id");
 	}
-	EXPECT_THAT(streams[0] != streams[1], "two children have two streams");
+	EXPECT_THAT(streams[0] != streams[1], "inherited events have distinct stream_ids");
 }
 
-static void probe_inherited_values(struct finding *finding, const void *subject)
+static void probe_inherit_sample_read(struct finding *finding, const void *subject)
 {
 	struct event e = *(const struct event *)subject;
 
@@ -78,10 +81,11 @@ TEST(values_are_each_tasks_own)
 	event_init_sampler(&e, &source_page_faults, PERF_SAMPLE_READ);
 	e.attr.sample_period = 1;
 	e.attr.inherit = 1;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "inherited values mean nothing without their task");
+	EXPECT_ERRNO(event_open(&e), EINVAL,
+		     "inherit with PERF_SAMPLE_READ requires PERF_SAMPLE_TID");
 	e.attr.sample_type |= PERF_SAMPLE_TID;
 	e.attr.read_format |= PERF_FORMAT_ID;
-	require_finding(probe_once(probe_inherited_values, &e, -1));
+	require_finding(probe_once(probe_inherit_sample_read, &e, -1));
 	open_inherited(&e, &ring);
 	child = child_start();
 	ASSERT_OK(event_enable(&e));
@@ -95,15 +99,15 @@ TEST(values_are_each_tasks_own)
 	ASSERT_OK(event_disable(&e));
 	while (next_record(&ring, &record))
 		if (!EXPECT_EXACT(values_of(&e, &record.sample.read, 0).id, id_of(&e),
-				  "a child's values have the parent's id") ||
+				  "PERF_SAMPLE_READ has the parent event's id") ||
 		    !EXPECT_EXACT(values_of(&e, &record.sample.read, 0).value,
 				  ++counts[record.origin.tid == (unsigned int)gettid()],
-				  "a sample has its own task's count, whatever the others do"))
+				  "PERF_SAMPLE_READ has only the sampled task's count"))
 			break;
 	EXPECT_THAT(counts[0] && counts[1], "both tasks have samples");
 }
 
-static void expect_first_pid(void *unused)
+static void expect_pid_1(void *unused)
 {
 	struct record record;
 	struct ring ring;
@@ -114,9 +118,9 @@ static void expect_first_pid(void *unused)
 	ASSERT_OK(event_open_with_pid(&e, 1));
 	ring_attach(&ring, &e, 1);
 	sample_load(&e, fresh_page(), 0);
-	ASSERT_RECORD(&ring, &record, SAMPLE, "a fault makes a sample");
-	EXPECT_EXACT(record.origin.pid, 1, "inside the namespace, a task has its inner id");
-	EXPECT_EXACT(record.origin.tid, 1, "inside the namespace, a task has its inner id");
+	ASSERT_RECORD(&ring, &record, SAMPLE, "a page fault generates a sample");
+	EXPECT_EXACT(record.origin.pid, 1, "pid and tid are in the opener's (inner) PID namespace");
+	EXPECT_EXACT(record.origin.tid, 1, "pid and tid are in the opener's (inner) PID namespace");
 }
 
 static void work_in_a_second_task(void *unused)
@@ -130,7 +134,7 @@ TEST(ids_are_of_the_openers_namespace)
 	struct child *child;
 	struct ring ring;
 	struct event e, anchor;
-	unsigned int heir = 0;
+	unsigned int grandchild_tid = 0;
 
 	event_init_sampler(&e, &source_page_faults, PERF_SAMPLE_TID);
 	if (unshare(CLONE_NEWPID))
@@ -143,17 +147,18 @@ TEST(ids_are_of_the_openers_namespace)
 	ASSERT_OK(event_open_with_pid(&anchor, child->pid));
 	ASSERT_OK(event_enable(&e));
 	child_work(child, &source_page_faults, 1);
-	ASSERT_RECORD(&ring, &record, SAMPLE, "work makes a sample");
+	ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
 	EXPECT_EXACT(record.origin.pid, child->pid,
-		     "outside the namespace, a task has its outer id");
+		     "pid and tid are in the opener's (outer) PID namespace");
 	EXPECT_EXACT(record.origin.tid, child->pid,
-		     "outside the namespace, a task has its outer id");
+		     "pid and tid are in the opener's (outer) PID namespace");
 	child_call(child, work_in_a_second_task, NULL);
 	while (next_record(&ring, &record))
 		if (record.origin.tid != (unsigned int)child->pid)
-			heir = record.origin.tid;
-	EXPECT_RANGE(heir, 3, INT_MAX, "outside the namespace, an heir has its outer id");
-	child_call(child, expect_first_pid, NULL);
+			grandchild_tid = record.origin.tid;
+	EXPECT_RANGE(grandchild_tid, 3, INT_MAX,
+		     "an inherited event uses the opener's PID namespace");
+	child_call(child, expect_pid_1, NULL);
 }
 
 TEST_HARNESS_MAIN

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A sample tells the physical address and the page size behind its data address. */
+/* PERF_SAMPLE_PHYS_ADDR and PERF_SAMPLE_DATA_PAGE_SIZE describe the page at the data address. */
 #include <fcntl.h>
 #include <linux/hw_breakpoint.h>
 #include <sys/mman.h>
 
 #include "lib/test.h"
 
-#define FRAME_BITS 55
+#define PFN_BITS 55
 #define OFFSET 8
 
 FIXTURE(memory)
@@ -18,11 +18,11 @@ FIXTURE(memory)
 
 FIXTURE_FINISH(memory);
 
-/* Unlike a page fault, a watchpoint meets its page in place. */
+/* Use a watchpoint: unlike at a page fault, the page is present when it fires. */
 FIXTURE_SETUP(memory)
 {
 	if (!ARCH_TELLS_PAGE_SIZES)
-		case_skip("this architecture cannot look pages up in an interrupt");
+		case_skip("this architecture cannot walk page tables in an interrupt");
 	event_init_sampler(&self->e, &source_watchpoint, 0);
 	self->e.attr.sample_period = 1;
 	self->e.attr.bp_addr += OFFSET;
@@ -36,7 +36,7 @@ static const struct record_sample *sample_a_store(FIXTURE_DATA(memory) * self, u
 	ASSERT_OK(event_open(&self->e));
 	ring_attach(&self->ring, &self->e, 1);
 	watched_word()[OFFSET / sizeof(int)] = 1;
-	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a store makes a sample");
+	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a store generates a sample");
 	return &self->record.sample;
 }
 
@@ -45,14 +45,13 @@ TEST_F(memory, page_size)
 	const struct record_sample *sample =
 		sample_a_store(self, PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_PAGE_SIZE);
 
-	EXPECT_EXACT(sample->addr, self->e.attr.bp_addr,
-		     "a sample has the address that is watched");
+	EXPECT_EXACT(sample->addr, self->e.attr.bp_addr, "PERF_SAMPLE_ADDR is bp_addr");
 	EXPECT_NEAR(&self->e, sample->data_page_size, getpagesize(), 0,
-		    "a sample has the size of its page");
+		    "PERF_SAMPLE_DATA_PAGE_SIZE is the page size");
 }
 
 /* 0 without CONFIG_PROC_PAGE_MONITOR or privilege. */
-static u64 frame_of(uintptr_t address)
+static u64 pfn_of(uintptr_t address)
 {
 	int map = open("/proc/self/pagemap", O_RDONLY);
 	u64 entry = 0;
@@ -60,23 +59,23 @@ static u64 frame_of(uintptr_t address)
 	if (map >= 0)
 		ASSERT_OK(pread(map, &entry, sizeof(entry),
 				(off_t)(address / getpagesize() * sizeof(entry))));
-	return entry & ((1ULL << FRAME_BITS) - 1);
+	return entry & ((1ULL << PFN_BITS) - 1);
 }
 
-/* The kernel may move the page at any time, which is noise. */
+/* The kernel may migrate the page at any time, so a mismatch is treated as noise. */
 TEST_F(memory, physical_address)
 {
-	u64 address, frame;
+	u64 address, pfn;
 
 	REQUIRE(kernel_counting);
 	address = sample_a_store(self, PERF_SAMPLE_PHYS_ADDR)->physical_addr;
-	frame = frame_of(self->e.attr.bp_addr);
+	pfn = pfn_of(self->e.attr.bp_addr);
 	EXPECT_NEAR(&self->e, address % getpagesize(), OFFSET, 0,
-		    "a physical address has its offset in the page");
-	EXPECT_THAT(address != self->e.attr.bp_addr, "a physical address is not the virtual one");
-	if (frame)
-		EXPECT_NEAR(&self->e, address / getpagesize(), frame, 0,
-			    "a physical address is in the page's frame");
+		    "phys_addr keeps the page offset");
+	EXPECT_THAT(address != self->e.attr.bp_addr, "phys_addr is not the virtual address");
+	if (pfn)
+		EXPECT_NEAR(&self->e, address / getpagesize(), pfn, 0,
+			    "phys_addr matches the PFN in /proc/self/pagemap");
 }
 
 TEST_F(memory, of_a_read_only_page)
@@ -88,9 +87,9 @@ TEST_F(memory, of_a_read_only_page)
 	sample_a_store(self, PERF_SAMPLE_PHYS_ADDR);
 	ASSERT_OK(mprotect((void *)watched_word(), getpagesize(), PROT_READ));
 	(void)*word;
-	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a load makes a sample");
+	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a load generates a sample");
 	EXPECT_NEAR(&self->e, self->record.sample.physical_addr % getpagesize(), OFFSET, 0,
-		    "a page has a physical address without leave to write");
+		    "phys_addr is reported for a read-only page");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whatever the source, a sample tells where the task was, on which CPU, when, and at what count. */
+/* For every event type, a sample has the right ip, pid/tid, cpu, time, ids and period. */
 #include "lib/test.h"
 
 #define PERIODS 4
@@ -23,7 +23,7 @@ TEST_F(origin, follows_the_task)
 		move_to_cpu(0, moment.cpu);
 		moment.time.least = wall_ns();
 		ASSERT_OK(event_enable(&e));
-		EXPECT_THAT(work_until_record(&e, &ring), "work makes a sample");
+		EXPECT_THAT(work_until_record(&e, &ring), "the workload generates a sample");
 		work_events(variant->source, 2 * e.attr.sample_period);
 		ASSERT_OK(event_disable(&e));
 		moment.time.most = wall_ns();
@@ -32,7 +32,7 @@ TEST_F(origin, follows_the_task)
 	}
 }
 
-/* The work is one stretch here: the kernel's entry would attract the late interrupts. */
+/* Run the workload without syscalls: skidding interrupts would land on the kernel entry. */
 TEST_F(origin, lies_in_the_workload)
 {
 	const struct source *source = variant->source;
@@ -60,12 +60,12 @@ TEST_F(origin, lies_in_the_workload)
 
 		elsewhere += !is_workload_address(record.sample.ip);
 		EXPECT_THAT(in_user_space || !is_workload_address(record.sample.ip),
-			    "the workload runs in user space");
+			    "a sample in the workload has PERF_RECORD_MISC_USER");
 	}
-	EXPECT_RANGE(samples, 1, ~0U, "work makes samples");
-	/* One may fall on the test's own steps, or skid into an interrupt. */
+	EXPECT_RANGE(samples, 1, ~0U, "the workload generates samples");
+	/* One sample may hit the test's own code, or skid into an interrupt handler. */
 	EXPECT_NOISY(&e, elsewhere, between(0, source->exact ? 0 : 1),
-		     "samples fall where the events happen");
+		     "a sample's ip is in the workload");
 }
 
 TEST_F(origin, period_adds_up_to_the_count)
@@ -76,7 +76,7 @@ TEST_F(origin, period_adds_up_to_the_count)
 	struct event e;
 
 	event_init_sampler(&e, variant->source, PERF_SAMPLE_PERIOD);
-	/* With this field, a software event is sampled each time. */
+	/* With PERF_SAMPLE_PERIOD, a software event samples every occurrence. */
 	period = source_is_hardware(variant->source) || source_is_clock(variant->source) ?
 			 e.attr.sample_period :
 			 1;
@@ -90,7 +90,8 @@ TEST_F(origin, period_adds_up_to_the_count)
 	while (next_record(&ring, &record)) {
 		EXPECT_THAT(record.sample.period == period ||
 				    record.sample.period == e.attr.sample_period,
-			    "a sample has its period, not %llu", record.sample.period);
+			    "PERF_SAMPLE_PERIOD (%llu) is the event's period",
+			    record.sample.period);
 		period = MAX(record.sample.period, 1);
 		sum += record.sample.period;
 	}

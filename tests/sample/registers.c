@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A sample has the registers that its mask names, in order, and the top of the user's stack. */
+/*
+ * PERF_SAMPLE_REGS_USER and PERF_SAMPLE_REGS_INTR dump the registers in their masks, in order.
+ * PERF_SAMPLE_STACK_USER dumps the top of the user stack.
+ */
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -30,9 +33,9 @@ FIXTURE_SETUP(registers)
 
 static unsigned long value_of(const struct record_registers *registers, u64 mask, int number)
 {
-	if (!EXPECT_THAT(registers->abi, "a sample of a user's task has registers"))
+	if (!EXPECT_THAT(registers->abi, "a sample of a user task has registers"))
 		case_stop();
-	EXPECT_EXACT(registers->abi, OWN_REGS_ABI, "registers come with their width");
+	EXPECT_EXACT(registers->abi, OWN_REGS_ABI, "the register ABI matches the task's");
 	return registers->values.words[__builtin_popcountll(mask & ((1ULL << number) - 1))];
 }
 
@@ -50,12 +53,12 @@ TEST_F(registers, in_user_space)
 	ASSERT_OK(event_open(&self->e));
 	ring_attach(&self->ring, &self->e, 1);
 	at = sample_load(&self->e, fresh_page(), MARK);
-	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a fault makes a sample");
-	EXPECT_EXACT(USER(IP), at.ip, "a register has its value");
-	EXPECT_EXACT(USER(SP), at.sp, "a register has its value");
-	EXPECT_EXACT(USER(MARK), MARK, "a register has its value");
-	EXPECT_EXACT(INTERRUPTED(IP), at.ip, "each set of registers has its own mask");
-	EXPECT_EXACT(INTERRUPTED(MARK), MARK, "each set of registers has its own mask");
+	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a page fault generates a sample");
+	EXPECT_EXACT(USER(IP), at.ip, "a sampled register has the task's value");
+	EXPECT_EXACT(USER(SP), at.sp, "a sampled register has the task's value");
+	EXPECT_EXACT(USER(MARK), MARK, "a sampled register has the task's value");
+	EXPECT_EXACT(INTERRUPTED(IP), at.ip, "PERF_SAMPLE_REGS_INTR uses sample_regs_intr");
+	EXPECT_EXACT(INTERRUPTED(MARK), MARK, "PERF_SAMPLE_REGS_INTR uses sample_regs_intr");
 }
 
 static ucontext_t saved;
@@ -67,7 +70,7 @@ static void save_context(int signal, siginfo_t *info, void *context)
 	siglongjmp(after_the_fault, 1);
 }
 
-/* The signal that the same fault raises has every register too. */
+/* The same fault raises SIGSEGV, whose ucontext has the registers to compare with. */
 TEST_F(registers, all_agree_with_a_signal)
 {
 	const struct sigaction action = { .sa_sigaction = save_context, .sa_flags = SA_SIGINFO };
@@ -82,12 +85,12 @@ TEST_F(registers, all_agree_with_a_signal)
 	if (!sigsetjmp(after_the_fault, 1))
 		sample_load(&self->e, page, MARK);
 	end_exact_faults(&self->e);
-	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a fault makes a sample");
+	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a page fault generates a sample");
 	for (int n = 0; n < 64; n++)
 		if (mask >> n & 1)
 			EXPECT_EXACT(value_of(&self->record.sample.user_registers, mask, n),
 				     (unsigned long)ARCH_SAVED_REGISTER(&saved, n),
-				     "register %d has its value", n);
+				     "register %d matches the signal's ucontext", n);
 }
 
 TEST_F(registers, in_the_kernel)
@@ -102,12 +105,12 @@ TEST_F(registers, in_the_kernel)
 	begin_exact_faults(&self->e);
 	uname((void *)page);
 	end_exact_faults(&self->e);
-	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a fault in the kernel makes a sample");
+	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a kernel page fault generates a sample");
 	EXPECT_EXACT(INTERRUPTED(IP), (unsigned long)self->record.sample.ip,
-		     "the interrupted registers are the kernel's");
-	EXPECT_THAT(USER(IP) != INTERRUPTED(IP), "the user's registers are not the kernel's");
+		     "PERF_SAMPLE_REGS_INTR has the kernel registers");
+	EXPECT_THAT(USER(IP) != INTERRUPTED(IP), "REGS_USER differs from REGS_INTR in the kernel");
 	EXPECT_RANGE(USER(SP), frame - getpagesize(), frame,
-		     "the user's registers are those of the call");
+		     "PERF_SAMPLE_REGS_USER has the registers at syscall entry");
 }
 
 static const struct record_sample *sample_stack(FIXTURE_DATA(registers) * self, unsigned int size,
@@ -118,7 +121,7 @@ static const struct record_sample *sample_stack(FIXTURE_DATA(registers) * self, 
 	ASSERT_OK(event_open(&self->e));
 	ring_attach(&self->ring, &self->e, 2 * size);
 	*at = sample_load(&self->e, fresh_page(), 0);
-	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a fault makes a sample");
+	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a page fault generates a sample");
 	return &self->record.sample;
 }
 
@@ -131,10 +134,11 @@ TEST_F(registers, stack_is_copied)
 
 	sample = sample_stack(self, 4096, &at);
 	offset = (uintptr_t)text - at.sp;
-	EXPECT_EXACT(sample->stack_room, 4096, "the stack has the room that was asked for");
-	if (EXPECT_RANGE(sample->stack.count, offset + sizeof(text), 4096, "the stack is copied"))
+	EXPECT_EXACT(sample->stack_room, 4096, "the stack dump's size is sample_stack_user");
+	if (EXPECT_RANGE(sample->stack.count, offset + sizeof(text), 4096,
+			 "dyn_size covers the caller's frame"))
 		EXPECT_THAT(!memcmp(sample->stack.bytes + offset, (char *)text, sizeof(text)),
-			    "the copy starts at the stack pointer");
+			    "the stack dump starts at the stack pointer");
 }
 
 /* The end of the mapping that holds @address, or of the readable ones that follow without a gap. */
@@ -161,11 +165,11 @@ TEST_F(registers, stack_is_cut_to_fit)
 	self->e.attr.sample_type &= ~PERF_SAMPLE_REGS_INTR;
 	sample = sample_stack(self, UINT16_MAX & ~7, &at);
 	EXPECT_RANGE(sample->stack.count, 1, end_of_stack(at.sp) - at.sp,
-		     "the copy ends where the stack does");
-	/* Less only at the very end of the address space. */
+		     "dyn_size stops at the end of the stack");
+	/* The dump is smaller only at the very end of the address space. */
 	if (sample->stack_room > sample->stack.count + getpagesize())
 		EXPECT_RANGE(self->record.header.size, UINT16_MAX - 16, UINT16_MAX,
-			     "the stack takes the room that is left in a record");
+			     "the stack dump fills the record up to the u16 size limit");
 }
 
 TEST_F(registers, stack_leaves_room_for_later_fields)
@@ -173,7 +177,7 @@ TEST_F(registers, stack_leaves_room_for_later_fields)
 	struct arch_moment at;
 
 	sample_stack(self, UINT16_MAX & ~7, &at);
-	EXPECT_EXACT(INTERRUPTED(IP), at.ip, "the fields after a long stack are whole");
+	EXPECT_EXACT(INTERRUPTED(IP), at.ip, "the fields after a maximum stack dump are intact");
 }
 
 TEST_HARNESS_MAIN

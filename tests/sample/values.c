@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A sample has the counts and times of its moment: the event's own, or those of its whole group. */
+/* PERF_SAMPLE_READ has the counts and times at sample time, of the event or of its whole group. */
 #include "lib/test.h"
 
 #define PERIODS 4
@@ -9,28 +9,28 @@
 
 SOURCE_FIXTURE(values, KNOWN_SOURCES);
 
-/* A sample's reading lies between the reads before and after it. */
+/* The sampled values lie between those of the read() before and the read() after. */
 static void expect_between(struct event *e, struct event_result seen, struct event_result before)
 {
 	u64 format = e->attr.read_format;
 
 	EXPECT_RANGE(seen.value, before.value + 1, e->result.value,
-		     "a sample has the count of its moment");
+		     "a sample has the current count");
 	if (format & PERF_FORMAT_TOTAL_TIME_ENABLED)
 		EXPECT_RANGE(seen.enabled, before.enabled + 1, e->result.enabled,
-			     "a sample has the enabled time of its moment");
+			     "a sample has the current time_enabled");
 	if (format & PERF_FORMAT_TOTAL_TIME_RUNNING)
 		EXPECT_RANGE(seen.running, before.running + 1, e->result.running,
-			     "a sample has the running time of its moment");
-	EXPECT_EXACT(seen.id, e->result.id, "a sample has the member's id");
-	EXPECT_EXACT(seen.lost, 0, "a sample has the member's losses");
+			     "a sample has the current time_running");
+	EXPECT_EXACT(seen.id, e->result.id, "a sample has the event's id");
+	EXPECT_EXACT(seen.lost, 0, "a sample has the event's lost count");
 }
 
-/* Samples @sampler, one of @members, which have different counts and have waited for their CPU. */
+/* @sampler is one of @members. They get different counts, and time_running < time_enabled. */
 static void sample_group(struct event *members, unsigned int count, struct event *sampler)
 {
-	/* The fault or store that ends the period may not have reached the others yet. */
-	bool is_served_in_turn =
+	/* The other members may not have counted the overflowing fault or store yet. */
+	bool counted_sequentially =
 		!source_is_hardware(source_of(members)) && !source_is_clock(source_of(members));
 	struct event_result before[3];
 	struct record record;
@@ -55,19 +55,19 @@ static void sample_group(struct event *members, unsigned int count, struct event
 			before[i] = members[i].result;
 		ASSERT_OK(event_enable(members));
 		work_until_record(sampler, &ring);
-		ASSERT_RECORD(&ring, &record, SAMPLE, "work makes a sample");
+		ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
 		read_each(members, count);
 		EXPECT_EXACT(record.sample.read.members, count, "a sample has the whole group");
 		for (unsigned int i = 0; i < count; i++) {
 			struct event_result seen = values_of(sampler, &record.sample.read, i);
 
-			/* The times are the sampler's. */
+			/* time_enabled and time_running are the sampling event's. */
 			if (&members[i] == sampler)
 				expect_between(sampler, seen, before[i]);
 			else
-				EXPECT_RANGE(seen.value, before[i].value + !is_served_in_turn,
+				EXPECT_RANGE(seen.value, before[i].value + !counted_sequentially,
 					     members[i].result.value,
-					     "a sample has each member's count of its moment");
+					     "a sample has each member's current count");
 			EXPECT_EXACT(seen.id, members[i].result.id,
 				     "a sample has each member's id");
 		}
@@ -99,7 +99,7 @@ TEST_F(values, of_the_group_by_its_leader)
 	sample_member(variant->source, 0, ALL_FORMATS);
 }
 
-/* Its sample would have its own times, and a read its leader's. */
+/* No times: a sibling's sample would have its own, but read() returns the leader's. */
 TEST_F(values, of_the_group_by_a_sibling)
 {
 	sample_member(variant->source, 1, PERF_FORMAT_ID);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A cgroup's event counts, and is enabled, just while a task of that cgroup or below it is on its CPU. */
+/*
+ * A cgroup event counts, and accrues time_enabled, only while a task of that cgroup or of a
+ * descendant runs on its CPU.
+ */
 #include "lib/cgroup.h"
 #include "lib/privilege.h"
 #include "lib/test.h"
@@ -10,7 +13,7 @@
 FIXTURE(cgroup)
 {
 	struct cgroup outer, inner, other;
-	struct child *member, *descendant, *stranger;
+	struct child *member, *descendant, *non_member;
 };
 
 FIXTURE_SOURCES(cgroup, DISCRETE_SOURCES);
@@ -30,10 +33,10 @@ FIXTURE_SETUP(cgroup)
 	cgroup_make(&self->other, NULL, "other");
 	self->member = child_start();
 	self->descendant = child_start();
-	self->stranger = child_start();
+	self->non_member = child_start();
 	cgroup_enter(&self->outer, self->member->pid);
 	cgroup_enter(&self->inner, self->descendant->pid);
-	cgroup_enter(&self->other, self->stranger->pid);
+	cgroup_enter(&self->other, self->non_member->pid);
 	await_sleep(self);
 }
 
@@ -56,13 +59,14 @@ TEST_F(cgroup, counts_its_tasks)
 	inner->attr.pinned = 1;
 	noise_restart();
 	ASSERT_OK(open_on(outer, &self->outer, -1));
-	EXPECT_ERRNO(open_on(sibling, &self->inner, outer->fd), EINVAL, "a group has one cgroup");
+	EXPECT_ERRNO(open_on(sibling, &self->inner, outer->fd), EINVAL,
+		     "all events of a group must have the same cgroup");
 	ASSERT_OK(open_on(sibling, &self->outer, outer->fd));
 	ASSERT_OK(open_on(inner, &self->inner, -1));
 	source_work(source, 1);
-	child_work(self->stranger, source, 1);
+	child_work(self->non_member, source, 1);
 	read_each(events, 3);
-	EXPECT_UNTOUCHED(outer, "a cgroup's event waits for the cgroup's tasks");
+	EXPECT_UNTOUCHED(outer, "a cgroup event ignores tasks outside the cgroup");
 
 	noise_restart();
 	child_work(self->member, source, 1);
@@ -71,20 +75,20 @@ TEST_F(cgroup, counts_its_tasks)
 	child_spin(self->descendant, SPIN);
 	await_sleep(self);
 	read_each(events, 3);
-	EXPECT_COUNT(outer, 3, "a cgroup includes those below it");
-	EXPECT_COUNT(inner, 2, "a cgroup does not include the one above it");
-	EXPECT_TWINS(sibling, outer, "a cgroup's group counts as one");
-	EXPECT_TIME(outer, enabled, 2 * SPIN, "a cgroup's time is that of its tasks");
+	EXPECT_COUNT(outer, 3, "a cgroup event counts descendant cgroups");
+	EXPECT_COUNT(inner, 2, "a cgroup event does not count the parent cgroup");
+	EXPECT_TWINS(sibling, outer, "a cgroup event's sibling counts with its leader");
+	EXPECT_TIME(outer, enabled, 2 * SPIN, "time_enabled is the run time of the cgroup's tasks");
 	EXPECT_RESULT_IN(inner, enabled, between(SPIN, outer->result.enabled - SPIN),
-			 "a cgroup's time is that of its tasks");
+			 "time_enabled is the run time of the cgroup's tasks");
 	EXPECT_RESULT(outer, running, outer->result.enabled,
-		      "a cgroup's event runs all of that time");
+		      "a cgroup event's time_running equals time_enabled");
 
 	mark = outer->result;
-	child_work(self->stranger, source, 1);
-	child_spin(self->stranger, SPIN);
+	child_work(self->non_member, source, 1);
+	child_spin(self->non_member, SPIN);
 	ASSERT_OK(event_read(outer));
-	EXPECT_FROZEN(outer, mark, "a cgroup's event stops when its tasks leave the CPU");
+	EXPECT_FROZEN(outer, mark, "a cgroup event stops when its tasks are switched out");
 }
 
 TEST_F(cgroup, follows_a_task_that_moves)
@@ -100,50 +104,51 @@ TEST_F(cgroup, follows_a_task_that_moves)
 	source_work(variant->source, 1);
 	work_spin(SPIN);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "a task that enters a cgroup below counts at once");
-	EXPECT_TIME(&e, enabled, SPIN, "a running cgroup's time is fresh");
+	EXPECT_COUNT(&e, 1, "a task moved into a descendant cgroup is counted immediately");
+	EXPECT_TIME(&e, enabled, SPIN, "read() updates an active cgroup event's time_enabled");
 
 	cgroup_enter(&self->other, 0);
 	mark = read_mark(&e);
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_FROZEN(&e, mark, "a task that leaves the cgroup counts no more");
+	EXPECT_FROZEN(&e, mark, "a task moved out of the cgroup is no longer counted");
 
 	cgroup_enter(&self->outer, 0);
 	source_work(variant->source, 2);
 	work_spin(SPIN);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 2, "a task that enters the cgroup counts at once");
+	EXPECT_GAIN(&e, mark, 2, "a task moved into the cgroup is counted immediately");
 	EXPECT_RESULT_IN(&e, enabled,
 			 between(mark.enabled + SPIN, mark.enabled + noise_elapsed_ns()),
-			 "a cgroup's time goes on where it stopped");
+			 "time_enabled resumes from its previous value");
 }
 
 TEST_F(cgroup, one_event_comes_and_goes)
 {
-	struct event lasting, brief;
+	struct event long_lived, short_lived;
 	struct event_result mark;
 
-	event_init_source(&lasting, variant->source);
-	lasting.attr.disabled = 0;
-	brief = lasting;
-	ASSERT_OK(open_on(&lasting, &self->other, -1));
+	event_init_source(&long_lived, variant->source);
+	long_lived.attr.disabled = 0;
+	short_lived = long_lived;
+	ASSERT_OK(open_on(&long_lived, &self->other, -1));
 	cgroup_enter(&self->outer, 0);
 	noise_restart();
-	ASSERT_OK(open_on(&brief, &self->outer, -1));
+	ASSERT_OK(open_on(&short_lived, &self->outer, -1));
 	source_work(variant->source, 1);
-	ASSERT_OK(event_disable(&brief));
-	ASSERT_OK(event_read(&brief));
-	EXPECT_COUNT(&brief, 1, "an event that is opened inside its cgroup counts at once");
+	ASSERT_OK(event_disable(&short_lived));
+	ASSERT_OK(event_read(&short_lived));
+	EXPECT_COUNT(&short_lived, 1, "an event opened from inside its cgroup counts immediately");
 	for (int closed = 0; closed <= 1; closed++) {
 		if (closed)
-			event_close(&brief);
-		mark = read_mark(&lasting);
-		child_work(self->stranger, variant->source, 1);
+			event_close(&short_lived);
+		mark = read_mark(&long_lived);
+		child_work(self->non_member, variant->source, 1);
 		source_work(variant->source, 2);
-		ASSERT_OK(event_read(&lasting));
-		EXPECT_GAIN(&lasting, mark, 1, "an event follows its cgroup when another has gone");
+		ASSERT_OK(event_read(&long_lived));
+		EXPECT_GAIN(&long_lived, mark, 1,
+			    "disabling or closing a cgroup event does not affect another");
 	}
 }
 
@@ -162,11 +167,11 @@ TEST(enabled_inside_its_cgroup)
 	source_work(&source_page_faults, 1);
 	work_spin(SPIN);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "an event counts at once in its own cgroup");
-	EXPECT_TIME(&e, enabled, SPIN, "an event's time starts at once in its own cgroup");
+	EXPECT_COUNT(&e, 1, "an event enabled from inside its cgroup counts immediately");
+	EXPECT_TIME(&e, enabled, SPIN, "time_enabled starts when enabled from inside the cgroup");
 }
 
-/* A pinned event makes the kernel schedule the CPU's flexible ones anew. */
+/* A pinned task event makes the kernel reschedule the CPU's flexible events. */
 TEST(beside_a_pinned_event)
 {
 	struct event e, pinned;
@@ -190,17 +195,17 @@ TEST(beside_a_pinned_event)
 		source_work(&source_page_faults, 1);
 		work_spin(SPIN);
 		ASSERT_OK(event_read(&e));
-		EXPECT_GAIN(&e, mark, 1, "a cgroup's event counts, whatever events its task has");
+		EXPECT_GAIN(&e, mark, 1, "a cgroup event counts regardless of task events");
 		EXPECT_RESULT_IN(&e, enabled,
 				 between(mark.enabled + SPIN, mark.enabled + noise_elapsed_ns()),
-				 "a cgroup's time goes on, whatever events its task has");
+				 "cgroup time advances regardless of task events");
 	}
 }
 
-/* The kernel merges one list of events for each level. */
+/* visit_groups_merge() merges one list of events per cgroup level. */
 TEST(deeply_nested)
 {
-	struct event events[DEPTH + 1], *of_cpu = &events[DEPTH];
+	struct event events[DEPTH + 1], *cpu_event = &events[DEPTH];
 	struct cgroup cgroups[DEPTH];
 
 	REQUIRE(cgroup);
@@ -208,7 +213,7 @@ TEST(deeply_nested)
 		event_init_source(&events[i], &source_page_faults);
 		events[i].attr.disabled = 0;
 	}
-	ASSERT_OK(event_open_with_cpu(of_cpu, placement_cpu()));
+	ASSERT_OK(event_open_with_cpu(cpu_event, placement_cpu()));
 	for (int i = 0; i < DEPTH; i++) {
 		cgroup_make(&cgroups[i], i ? &cgroups[i - 1] : NULL, "in");
 		ASSERT_OK(open_on(&events[i], &cgroups[i], -1));
@@ -220,36 +225,37 @@ TEST(deeply_nested)
 	}
 	read_each(events, DEPTH + 1);
 	for (int i = 0; i < DEPTH; i++)
-		EXPECT_COUNT(&events[i], DEPTH - i, "level %d counts the work at it and below it",
-			     i);
-	EXPECT_RESULT_IN(of_cpu, value, between(events->result.value, ~0ULL),
-			 "the CPU's event counts it all");
+		EXPECT_COUNT(&events[i], DEPTH - i,
+			     "level %d counts its cgroup and all descendants", i);
+	EXPECT_RESULT_IN(cpu_event, value, between(events->result.value, ~0ULL),
+			 "a CPU-wide event counts all cgroups");
 }
 
 TEST(switches)
 {
 	struct cgroup cgroup;
-	struct child *far;
+	struct child *child;
 	struct event e, all;
 
 	REQUIRE(cgroup);
 	placement_enter(false);
 	cgroup_make(&cgroup, NULL, "far");
-	far = child_start();
-	cgroup_enter(&cgroup, far->pid);
+	child = child_start();
+	cgroup_enter(&cgroup, child->pid);
 	event_init_opts(&e, PERF_COUNT_SW_CGROUP_SWITCHES, PERF_TYPE_SOFTWARE, "cgroup-switches");
 	event_init_opts(&all, PERF_COUNT_SW_CONTEXT_SWITCHES, PERF_TYPE_SOFTWARE, "switches");
-	child_await_sleep(far);
-	ASSERT_OK(event_open_with_pid(&e, far->pid));
-	ASSERT_OK(event_open_with_pid(&all, far->pid));
+	child_await_sleep(child);
+	ASSERT_OK(event_open_with_pid(&e, child->pid));
+	ASSERT_OK(event_open_with_pid(&all, child->pid));
 	for (int i = 0; i < 3; i++) {
-		child_work(far, &source_page_faults, 0);
-		child_await_sleep(far);
+		child_work(child, &source_page_faults, 0);
+		child_await_sleep(child);
 	}
 	ASSERT_OK(event_read(&e));
 	ASSERT_OK(event_read(&all));
-	/* It is alone in its cgroup. The scheduler may also preempt it, when it wakes us. */
-	EXPECT_RESULT(&e, value, MAX(all.result.value, 3), "each switch to another cgroup counts");
+	/* The child is alone in its cgroup. It may also be preempted when it wakes us. */
+	EXPECT_RESULT(&e, value, MAX(all.result.value, 3),
+		      "cgroup-switches counts each switch to another cgroup");
 }
 
 TEST(refusals)
@@ -262,11 +268,11 @@ TEST(refusals)
 	cgroup_make(&cgroup, NULL, "any");
 	event_init_dummy(&e);
 	EXPECT_ERRNO(event_open_with_flags(&e, cgroup.fd, -1, -1, PERF_FLAG_PID_CGROUP), EINVAL,
-		     "a cgroup's event has a CPU");
+		     "PERF_FLAG_PID_CGROUP rejects cpu == -1");
 	EXPECT_ERRNO(open_on(&e, &(struct cgroup) { .fd = STDOUT_FILENO }, -1), EBADF,
-		     "the descriptor is a cgroup's");
+		     "PERF_FLAG_PID_CGROUP rejects a non-cgroup file descriptor");
 	EXPECT_ERRNO(open_on(&e, &(struct cgroup) { .fd = 999 }, -1), EBADF,
-		     "the descriptor is open");
+		     "PERF_FLAG_PID_CGROUP rejects a closed file descriptor");
 }
 
 static void open_without_privilege(void *cgroup)
@@ -276,7 +282,7 @@ static void open_without_privilege(void *cgroup)
 	drop_privilege(0);
 	event_init_dummy(&e);
 	EXPECT_ERRNO(open_on(&e, cgroup, -1), EACCES,
-		     "a cgroup takes the same leave as a whole CPU");
+		     "a cgroup event needs the same permission as a CPU-wide event");
 }
 
 TEST(needs_privilege)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event on a CPU counts every task there, and nothing that happens elsewhere. */
+/* A CPU-wide event (pid == -1) counts every task on its CPU, and nothing on other CPUs. */
 #include "lib/test.h"
 
 SOURCE_FIXTURE(cpu, KNOWN_SOURCES);
 
-/* The rest of the machine counts too, so the upper bound holds only while we keep the CPU. */
-static struct range alone_or_more(const struct source *source, unsigned int units, u64 switches)
+/* Other tasks are counted too, so the upper bound holds only without a context switch. */
+static struct range expected_range(const struct source *source, unsigned int units, u64 switches)
 {
 	struct range range = source_range(source, units, units);
 
@@ -31,26 +31,26 @@ TEST_F(cpu, counts_every_task)
 	ASSERT_OK(event_enable(&e));
 	source_work(source, 2);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT_IN(&e, e.result.value, alone_or_more(source, 2, switches),
-			"a CPU's event counts its opener's work there");
+	EXPECT_COUNT_IN(&e, e.result.value, expected_range(source, 2, switches),
+			"a CPU-wide event counts the task that opened it");
 
 	mark = read_mark(&e);
 	child_work(child, source, 2);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
 	EXPECT_COUNT_IN(&e, e.result.value - mark.value, between(2 * source->per_unit, ~0ULL),
-			"a CPU's event counts another task's work there");
+			"a CPU-wide event counts other tasks on its CPU");
 
 	mark = e.result;
 	source_work(source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_FROZEN(&e, mark, "a CPU's event can be disabled");
+	EXPECT_FROZEN(&e, mark, "a disabled CPU-wide event does not count");
 }
 
 TEST_F(cpu, is_controlled_from_another)
 {
 	const struct source *source = variant->source;
-	int there = placement_other_cpu();
+	int remote_cpu = placement_other_cpu();
 	struct event_result mark;
 	struct child *child;
 	struct event e;
@@ -58,29 +58,29 @@ TEST_F(cpu, is_controlled_from_another)
 	source_need_cpu_wide(source);
 	event_init_source(&e, source);
 	child = child_start();
-	move_to_cpu(child->pid, there);
-	ASSERT_OK(event_open_with_cpu(&e, there));
+	move_to_cpu(child->pid, remote_cpu);
+	ASSERT_OK(event_open_with_cpu(&e, remote_cpu));
 	ASSERT_OK(event_enable(&e));
 	child_work(child, source, 1);
 	mark = read_mark(&e);
 	EXPECT_RESULT_IN(&e, value, between(source->per_unit, ~0ULL),
-			 "an event is enabled and read from another CPU");
+			 "an event can be enabled and read from another CPU");
 	child_work(child, source, 1);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT_IN(&e, value, between(mark.value + source->per_unit, ~0ULL),
-			 "an event keeps its count when another CPU stops it");
+			 "an event disabled from another CPU keeps its count");
 	mark = e.result;
 	child_work(child, source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_FROZEN(&e, mark, "an event is disabled from another CPU");
+	EXPECT_FROZEN(&e, mark, "an event can be disabled from another CPU");
 }
 
-/* Samples name their task, so they tell ours from the rest of the machine. */
+/* PERF_SAMPLE_TID separates our tasks from the rest of the system. */
 TEST(leaves_other_cpus_out)
 {
 	unsigned int here = 0, elsewhere = 0;
-	struct child *neighbour, *bystander;
+	struct child *local, *remote;
 	struct record record;
 	struct ring ring;
 	struct event e;
@@ -89,26 +89,26 @@ TEST(leaves_other_cpus_out)
 	event_init_sampler(&e, &source_page_faults, PERF_SAMPLE_TID | PERF_SAMPLE_CPU);
 	e.attr.sample_period = 1;
 	e.attr.read_format |= PERF_FORMAT_LOST;
-	neighbour = child_start();
-	bystander = child_start();
-	move_to_cpu(bystander->pid, placement_other_cpu());
+	local = child_start();
+	remote = child_start();
+	move_to_cpu(remote->pid, placement_other_cpu());
 	ASSERT_OK(event_open_with_cpu(&e, placement_cpu()));
 	ring_attach(&ring, &e, RING_BYTES);
 	noise_restart();
 	ASSERT_OK(event_enable(&e));
-	child_work(neighbour, &source_page_faults, 1);
-	child_work(bystander, &source_page_faults, 1);
+	child_work(local, &source_page_faults, 1);
+	child_work(remote, &source_page_faults, 1);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE)) {
-		here += record.origin.tid == (unsigned int)neighbour->pid;
-		elsewhere += record.origin.tid == (unsigned int)bystander->pid ||
+		here += record.origin.tid == (unsigned int)local->pid;
+		elsewhere += record.origin.tid == (unsigned int)remote->pid ||
 			     record.origin.cpu != (unsigned int)placement_cpu();
 	}
-	EXPECT_EXACT(elsewhere, 0, "a CPU's event sees nothing of another CPU");
+	EXPECT_EXACT(elsewhere, 0, "a CPU-wide event does not sample other CPUs");
 	if (!e.result.lost)
 		EXPECT_COUNT_IN(&e, here, source_range(&source_page_faults, 1, 1),
-				"a CPU's event sees all that a task does there");
+				"a CPU-wide event samples every fault on its CPU");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* exclude_user and exclude_kernel split a count in two, and exclude_idle leaves the idle task out. */
+/* exclude_user and exclude_kernel partition a count; exclude_idle omits the idle task. */
 #include "lib/test.h"
 #include "pmu/file.h"
 
@@ -45,18 +45,18 @@ TEST(page_faults)
 	noise.work_faults += ARRAY_SIZE(pages);
 	ASSERT_OK(event_disable(parts));
 	read_each(parts, PARTS);
-	EXPECT_COUNT(&parts[USER], 1, "exclude_kernel leaves the user's faults");
+	EXPECT_COUNT(&parts[USER], 1, "exclude_kernel counts only user faults");
 	EXPECT_COUNT_IN(&parts[KERNEL], parts[KERNEL].result.value,
 			between(ARRAY_SIZE(pages), ARRAY_SIZE(pages) + noise_faults()),
-			"exclude_user leaves the kernel's faults");
+			"exclude_user counts only kernel faults");
 	EXPECT_RESULT(&parts[ALL], value, parts[USER].result.value + parts[KERNEL].result.value,
-		      "the two parts add up");
-	EXPECT_RESULT(&parts[NEITHER], value, 0, "with both left out, nothing counts");
+		      "user and kernel counts add up to the total");
+	EXPECT_RESULT(&parts[NEITHER], value, 0, "exclude_user plus exclude_kernel counts nothing");
 }
 
 #define CALLS 100
 /* No system call is shorter, in instructions, branches or cycles. */
-#define LEAST_PER_CALL 5
+#define MIN_PER_SYSCALL 5
 
 SOURCE_FIXTURE(hardware, HARDWARE_SOURCES);
 
@@ -76,15 +76,15 @@ TEST_F(hardware, user_and_kernel)
 	read_each(parts, NEITHER);
 	user = parts[USER].result.value;
 	kernel = parts[KERNEL].result.value;
-	EXPECT_COUNT(&parts[USER], 4, "exclude_kernel leaves the user's work");
-	EXPECT_RESULT_IN(&parts[KERNEL], value, between(CALLS * LEAST_PER_CALL, ~0ULL),
-			 "exclude_user leaves the kernel's work");
-	/* The members start and stop one after the other, in the kernel. */
+	EXPECT_COUNT(&parts[USER], 4, "exclude_kernel counts only user mode");
+	EXPECT_RESULT_IN(&parts[KERNEL], value, between(CALLS * MIN_PER_SYSCALL, ~0ULL),
+			 "exclude_user still counts kernel mode");
+	/* Group members start and stop sequentially, in kernel mode. */
 	EXPECT_NEAR(&parts[ALL], parts[ALL].result.value, user + kernel, MIN(user, kernel) / 2,
-		    "the two parts add up");
+		    "user and kernel counts add up to the total");
 }
 
-/* An interrupt that waits for the return to user space has its sample there. */
+/* An interrupt that is delayed until the return to user space samples a user ip. */
 TEST(overflow_in_the_kernel)
 {
 	unsigned int in_kernel = 0;
@@ -106,12 +106,12 @@ TEST(overflow_in_the_kernel)
 					     PERF_RECORD_MISC_KERNEL &&
 				     !is_workload_address(record.sample.ip);
 	}
-	EXPECT_THAT(in_kernel, "the kernel's work has samples in the kernel");
+	EXPECT_THAT(in_kernel, "an exclude_user event generates kernel samples");
 }
 
 SOURCE_FIXTURE(timer, CLOCK_SOURCES);
 
-/* A clock counts regardless; the bits choose among its samples. */
+/* Clock events count at every privilege level; exclude_* only filters their samples. */
 TEST_F(timer, samples_of_one_level)
 {
 	for (int in_kernel = 0; in_kernel <= 1; in_kernel++) {
@@ -134,13 +134,13 @@ TEST_F(timer, samples_of_one_level)
 		       e.result.running < 5ULL * OVERFLOW_PATIENCE * e.attr.sample_period)
 			(in_kernel ? work_touch_pages : work_loop)(128);
 		ASSERT_OK(event_disable(&e));
-		EXPECT_THAT(ring_head(&ring), "the other level has its samples");
+		EXPECT_THAT(ring_head(&ring), "the non-excluded privilege level is sampled");
 		EXPECT_RESULT_IN(&e, value, between(7 * e.attr.sample_period, ~0ULL),
-				 "a clock counts at every level");
+				 "a clock event counts at every privilege level");
 		while (next_record(&ring, &record))
 			EXPECT_EXACT(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
 				     in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
-				     "no sample is of the level that is left out");
+				     "the excluded privilege level is not sampled");
 	}
 }
 
@@ -155,7 +155,7 @@ static unsigned int count_idle_samples(struct ring *ring)
 		idle++;
 		EXPECT_EXACT(record.sample.user_registers.abi | record.sample.callchain.count |
 				     record.sample.stack.count,
-			     0, "the idle task has no user space");
+			     0, "idle samples have no user registers, stack or callchain");
 	}
 	return idle;
 }
@@ -166,9 +166,9 @@ TEST(idle)
 	struct ring rings[2];
 
 	REQUIRE(cpu_wide);
-	/* Kernel threads are seen only from the first namespace, and outsiders have no id either. */
+	/* Only the initial PID namespace sees kthreads. In others, outside tasks have tid 0 too. */
 	if (!pmu_file_exists("/proc/2/stat") || pmu_file_exists("/proc/2/exe"))
-		case_skip("needs the first PID namespace");
+		case_skip("needs the initial PID namespace");
 	for (int i = 0; i < 2; i++) {
 		event_init_sampler(&events[i], &source_cpu_clock, PERF_SAMPLE_TID);
 		if (HAVE(registers))
@@ -186,12 +186,12 @@ TEST(idle)
 	ASSERT_OK(event_enable(control));
 	work_sleep(5 * e->attr.sample_period);
 	ASSERT_OK(event_disable(control));
-	EXPECT_EXACT(count_idle_samples(&rings[1]), 0, "exclude_idle leaves the idle task out");
+	EXPECT_EXACT(count_idle_samples(&rings[1]), 0, "exclude_idle omits the idle task");
 	ASSERT_OK(event_enable(control));
-	EXPECT_THAT(work_until_record(e, &rings[1]), "exclude_idle leaves other tasks in");
-	/* No skip: a verdict that follows the machine's load would look like lost coverage. */
+	EXPECT_THAT(work_until_record(e, &rings[1]), "exclude_idle still samples other tasks");
+	/* Do not skip: a result that depends on system load would look like lost coverage. */
 	if (!count_idle_samples(&rings[0]))
-		printf("#   the CPU never went idle, so only the second rule was put to the test\n");
+		printf("#   the CPU never went idle, so only non-idle sampling was checked\n");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* When its task has ended, an event keeps its last reading for good, and hangs up. */
+/* After its task exits, an event keeps its final count and times, and poll() reports POLLHUP. */
 #include <poll.h>
 
 #include "lib/test.h"
@@ -23,30 +23,30 @@ TEST_F(ended, keeps_its_reading)
 	child_work(child, variant->source, 2);
 	child_finish(child);
 	ASSERT_OK(event_read_group(members, 2));
-	EXPECT_COUNT(members, 2, "an event keeps all that its task did");
-	EXPECT_TWINS(sibling, members, "a group outlives its task");
+	EXPECT_COUNT(members, 2, "an event keeps its count after its task exits");
+	EXPECT_TWINS(sibling, members, "a group can be read after its task exits");
 
 	mark = read_mark(sibling);
 	ASSERT_OK(event_disable_group(members));
 	ASSERT_OK(event_enable_group(members));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(sibling));
-	EXPECT_FROZEN(sibling, mark, "nothing starts an event whose task has ended");
+	EXPECT_FROZEN(sibling, mark, "an event cannot be restarted after its task exits");
 }
 
 static void await_hangup(void *e)
 {
-	expect_wakeup(e, POLLHUP, "the end of the last task wakes a reader");
+	expect_wakeup(e, POLLHUP, "the last task's exit wakes poll()");
 }
 
-static void open_watching(struct event *e, struct ring *ring, const struct child *child)
+static void open_on_child(struct event *e, struct ring *ring, const struct child *child)
 {
 	event_init_dummy(e);
 	e->attr.inherit = 1;
 	ASSERT_OK(event_open_with_options(e, child->pid, placement_cpu(), -1));
-	EXPECT_EXACT(poll_now(e), POLLHUP, "an event without a ring has nothing to wait for");
+	EXPECT_EXACT(poll_now(e), POLLHUP, "an event without a ring buffer reports POLLHUP");
 	ring_attach(ring, e, 1);
-	EXPECT_EXACT(poll_now(e), 0, "an event does not hang up while its task lives");
+	EXPECT_EXACT(poll_now(e), 0, "no POLLHUP while the task is alive");
 }
 
 static void finish_with_a_reader(struct child *child, struct event *e)
@@ -67,16 +67,16 @@ TEST(hangs_up)
 
 	placement_enter(false);
 	child = child_start();
-	open_watching(&e, &ring, child);
+	open_on_child(&e, &ring, child);
 	finish_with_a_reader(child, &e);
-	EXPECT_EXACT(poll_now(&e), POLLHUP, "a hangup lasts");
+	EXPECT_EXACT(poll_now(&e), POLLHUP, "POLLHUP is persistent");
 }
 
-static struct child *heir;
+static struct child *grandchild;
 
-static void start_heir(void *unused)
+static void start_grandchild(void *unused)
 {
-	heir = child_start_thread();
+	grandchild = child_start_thread();
 }
 
 TEST(hangs_up_after_the_last_heir)
@@ -87,11 +87,11 @@ TEST(hangs_up_after_the_last_heir)
 
 	placement_enter(false);
 	thread = child_start_thread();
-	open_watching(&e, &ring, thread);
-	child_call(thread, start_heir, NULL);
+	open_on_child(&e, &ring, thread);
+	child_call(thread, start_grandchild, NULL);
 	child_finish(thread);
-	EXPECT_EXACT(poll_now(&e), 0, "an event does not hang up while an heir lives");
-	finish_with_a_reader(heir, &e);
+	EXPECT_EXACT(poll_now(&e), 0, "no POLLHUP while an inherited event exists");
+	finish_with_a_reader(grandchild, &e);
 }
 
 TEST_HARNESS_MAIN

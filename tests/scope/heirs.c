@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* However many heirs an event has, and however they are born and end, each of them counts. */
+/* Every inherited event is counted, for any number of children, clone flags or kind of exit. */
 #include <sched.h>
 
 #include "lib/test.h"
 
-#define HEIRS 12
+#define CHILDREN 12
 
 #define CHEAP_SOURCES(X, f) VERBATIM(X(f, page_faults) X(f, watchpoint))
 
@@ -24,31 +24,31 @@ FIXTURE_SETUP(heirs)
 
 static void work_in_each(struct child **children, struct event *e)
 {
-	for (int i = 0; i < HEIRS; i++)
+	for (int i = 0; i < CHILDREN; i++)
 		child_work(children[i], source_of(e), 1);
 	ASSERT_OK(event_read(e));
 }
 
 TEST_F(heirs, of_a_large_family)
 {
-	struct child *children[HEIRS];
+	struct child *children[CHILDREN];
 	struct event *e = &self->e;
 	struct event_result mark;
 
 	ASSERT_OK(event_open(e));
-	for (int i = 0; i < HEIRS; i++)
+	for (int i = 0; i < CHILDREN; i++)
 		children[i] = i % 4 ? child_start_thread() : child_start();
 	noise_restart();
 	ASSERT_OK(event_enable(e));
 	work_in_each(children, e);
-	EXPECT_COUNT(e, HEIRS, "an enable and a read reach each heir");
+	EXPECT_COUNT(e, CHILDREN, "PERF_EVENT_IOC_ENABLE and read() cover all inherited events");
 	ASSERT_OK(event_disable(e));
 	mark = read_mark(e);
 	work_in_each(children, e);
-	EXPECT_FROZEN(e, mark, "a disable reaches each heir");
+	EXPECT_FROZEN(e, mark, "PERF_EVENT_IOC_DISABLE covers all inherited events");
 	ASSERT_OK(event_reset(e));
 	ASSERT_OK(event_read(e));
-	EXPECT_RESULT(e, value, 0, "a reset reaches each heir");
+	EXPECT_RESULT(e, value, 0, "PERF_EVENT_IOC_RESET covers all inherited events");
 }
 
 TEST_F(heirs, however_they_end)
@@ -67,7 +67,7 @@ TEST_F(heirs, however_they_end)
 	ASSERT_OK(event_disable(e));
 	child_finish(disabled);
 	ASSERT_OK(event_read(e));
-	EXPECT_COUNT(e, 3, "an heir leaves its count, if it is killed or disabled too");
+	EXPECT_COUNT(e, 3, "a child's count is kept if it is killed or exits disabled");
 }
 
 static void keep_own_context(void *unused)
@@ -90,10 +90,10 @@ TEST_F(heirs, inherit_groups_in_turn)
 	ASSERT_OK(event_enable(&self->e));
 	grandchild_work(child, variant->source);
 	ASSERT_OK(event_read(&sibling));
-	EXPECT_COUNT(&sibling, 1, "a grandchild has the siblings too");
+	EXPECT_COUNT(&sibling, 1, "a grandchild inherits the group's siblings");
 }
 
-/* A watchpoint sees nothing of a child's start, for which no ledger is kept here. */
+/* Use a watchpoint: it does not count child startup, whose overhead is not accounted here. */
 TEST(whatever_they_share)
 {
 	static const int flags[] = { 0, CLONE_VM | CLONE_VFORK,
@@ -113,8 +113,8 @@ TEST(whatever_they_share)
 		work_in_a_clone(&source_watchpoint, flags[i]);
 	ASSERT_OK(event_read(&all));
 	ASSERT_OK(event_read(&threads));
-	EXPECT_COUNT(&all, ARRAY_SIZE(flags), "each kind of child inherits");
-	EXPECT_COUNT(&threads, 0, "only CLONE_THREAD makes a thread");
+	EXPECT_COUNT(&all, ARRAY_SIZE(flags), "attr.inherit applies regardless of clone flags");
+	EXPECT_COUNT(&threads, 0, "inherit_thread applies only to CLONE_THREAD");
 }
 
 TEST_HARNESS_MAIN

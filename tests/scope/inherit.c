@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An inherited event counts all tasks that descend from its own, and keeps what the dead have done. */
+/* With attr.inherit, an event counts all later descendants of its task, including exited ones. */
 #include "lib/test.h"
 
 FIXTURE(family)
 {
 	struct event e;
-	struct child *elder;
+	struct child *earlier_child;
 };
 
 FIXTURE_SOURCES(family, ALL_SOURCES);
@@ -14,10 +14,10 @@ FIXTURE_SETUP(family)
 {
 	event_init_source(&self->e, variant->source);
 	self->e.attr.inherit = 1;
-	self->elder = child_start();
+	self->earlier_child = child_start();
 }
 
-static void count_family(struct event *e, struct child *elder, bool swap_contexts)
+static void count_descendants(struct event *e, struct child *earlier_child, bool swap_contexts)
 {
 	const struct source *source = source_of(e);
 	struct child *child, *thread;
@@ -33,9 +33,9 @@ static void count_family(struct event *e, struct child *elder, bool swap_context
 	child_work(child, source, 1);
 	source_work(source, 1);
 	child_work(thread, source, 1);
-	child_work(elder, source, 2);
+	child_work(earlier_child, source, 2);
 	ASSERT_OK(event_read(e));
-	EXPECT_COUNT(e, 3, "a child and a thread count, but no child from before the open");
+	EXPECT_COUNT(e, 3, "only processes and threads created after the open inherit");
 
 	mark = read_mark(e);
 	grandchild_work(child, source);
@@ -44,19 +44,19 @@ static void count_family(struct event *e, struct child *elder, bool swap_context
 	child_finish(thread);
 	source_work(source, 1);
 	ASSERT_OK(event_read(e));
-	EXPECT_GAIN(e, mark, 3, "a grandchild counts, and an end neither loses nor adds");
+	EXPECT_GAIN(e, mark, 3, "a grandchild is counted, and exit preserves the total");
 	EXPECT_RESULT(e, running, e->result.enabled,
-		      "the family's running time is its enabled time");
+		      "the total time_running equals the total time_enabled");
 }
 
 TEST_F(family, with_context_swap)
 {
-	count_family(&self->e, self->elder, true);
+	count_descendants(&self->e, self->earlier_child, true);
 }
 
 TEST_F(family, without_context_swap)
 {
-	count_family(&self->e, self->elder, false);
+	count_descendants(&self->e, self->earlier_child, false);
 }
 
 TEST_F(family, threads_only)
@@ -72,7 +72,7 @@ TEST_F(family, threads_only)
 	child_work(child, variant->source, 2);
 	child_work(thread, variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "inherit_thread takes a thread, and leaves a process");
+	EXPECT_COUNT(&self->e, 1, "inherit_thread counts new threads, but not new processes");
 }
 
 TEST_F(family, across_exec)
@@ -88,7 +88,7 @@ TEST_F(family, across_exec)
 	mark = read_mark(&self->e);
 	child_work(child, variant->source, 2);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_GAIN(&self->e, mark, 2, "a child counts on in a new program");
+	EXPECT_GAIN(&self->e, mark, 2, "an inherited event keeps counting after exec");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A child inherits a group whole, and a read adds up the members and the times of the whole family. */
+/*
+ * A child inherits a whole group, and a PERF_FORMAT_GROUP read sums each member's count and the
+ * times over the parent and all children.
+ */
 #include "lib/test.h"
 
 #define MEMBERS 3
@@ -38,11 +41,12 @@ TEST_F(group, adds_up_living_and_dead)
 	}
 	ASSERT_OK(event_read_group(members, MEMBERS));
 	for (int i = 0; i < MEMBERS; i++) {
-		EXPECT_COUNT(&members[i], i == 1 ? 2 : 3, "each member adds up its own copies");
+		EXPECT_COUNT(&members[i], i == 1 ? 2 : 3,
+			     "each member sums its own inherited events");
 		EXPECT_RESULT(&members[i], id, id_of(&members[i]), "each member keeps its id");
 	}
-	EXPECT_TIME(members, enabled, 3 * SPIN, "the times add up too");
-	EXPECT_TIME(members, running, 3 * SPIN, "the times add up too");
+	EXPECT_TIME(members, enabled, 3 * SPIN, "the times include those of inherited events");
+	EXPECT_TIME(members, running, 3 * SPIN, "the times include those of inherited events");
 }
 
 TEST(refuses_to_add_up_different_groups)
@@ -56,17 +60,18 @@ TEST(refuses_to_add_up_different_groups)
 	members[2] = members[1];
 	ASSERT_OK(event_open_with_group(&members[2], members->fd));
 	EXPECT_ERRNO(event_read_group(members, MEMBERS), ECHILD,
-		     "a group that has grown differs from its child's");
+		     "a group read fails if a sibling was added after fork");
 	event_close(&members[1]);
 	members[1] = members[2];
 	EXPECT_ERRNO(event_read_group(members, 2), ECHILD,
-		     "a group that has changed differs from its child's");
+		     "a group read fails if a sibling was replaced after fork");
 	event_close(&members[1]);
-	EXPECT_ERRNO(event_read_group(members, 1), ECHILD, "two groups of one size can differ");
+	EXPECT_ERRNO(event_read_group(members, 1), ECHILD,
+		     "a group read fails for a changed group of the same size");
 	child_finish(child);
 	ASSERT_OK(event_read_group(members, 1));
 	child = child_start();
-	EXPECT_THAT(!event_read_group(members, 1), "a later child has the group as it is");
+	EXPECT_THAT(!event_read_group(members, 1), "a later child inherits the current group");
 	child_finish(child);
 }
 
@@ -82,13 +87,14 @@ TEST(waiting_child_has_not_run)
 	prevent_context_swap();
 	child = child_start();
 	child_spin(child, SPIN);
-	for (int ended = 0; ended <= 1; ended++) {
-		if (ended)
+	for (int exited = 0; exited <= 1; exited++) {
+		if (exited)
 			child_finish(child);
 		ASSERT_OK(event_read(&e));
 		EXPECT_RESULT_IN(&e, enabled, between(SPIN, noise_elapsed_ns()),
-				 "a child's wait is enabled time");
-		EXPECT_RESULT(&e, running, 0, "a child's wait is no running time");
+				 "an inactive inherited event accrues time_enabled");
+		EXPECT_RESULT(&e, running, 0,
+			      "an inactive inherited event accrues no time_running");
 	}
 }
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* With inherit_stat each child's end brings a READ record of its own count, swapped contexts or not. */
+/*
+ * With inherit_stat, each child's exit generates a PERF_RECORD_READ with its own count, with or
+ * without a context swap.
+ */
 #include "lib/test.h"
 #include "pmu/user_read.h"
 
@@ -15,7 +18,7 @@ static void init_stat(struct event *e, const struct source *source)
 	e->attr.inherit_stat = 1;
 }
 
-static void tell_children_apart(const struct source *source, bool swap_contexts)
+static void expect_per_child_records(const struct source *source, bool swap_contexts)
 {
 	struct child *children[CHILDREN];
 	struct event_result own;
@@ -43,35 +46,35 @@ static void tell_children_apart(const struct source *source, bool swap_contexts)
 	for (int i = 0; i < CHILDREN; i++) {
 		pid_t tid = children[i]->pid;
 
-		EXPECT_NO_RECORD(&ring, "only a child's end brings a record");
+		EXPECT_NO_RECORD(&ring, "no record is written before a child exits");
 		child_finish(children[i]);
-		ASSERT_RECORD(&ring, &record, READ, "a child's end brings a record");
+		ASSERT_RECORD(&ring, &record, READ, "a child's exit generates a READ record");
 		own = values_of(&e, &record.read, 0);
-		EXPECT_EXACT(record.tid, tid, "the record names the thread");
-		EXPECT_EXACT(record.pid, i ? getpid() : tid, "the record names the process");
-		EXPECT_EXACT(own.id, id_of(&e), "the record names the event");
+		EXPECT_EXACT(record.tid, tid, "the record has the child's tid");
+		EXPECT_EXACT(record.pid, i ? getpid() : tid, "the record has the child's pid");
+		EXPECT_EXACT(own.id, id_of(&e), "the record has the parent event's id");
 		EXPECT_COUNT_IN(&e, own.value, source_range(source, 1 + i, 1 + i),
 				"the record has the child's own count");
 		EXPECT_NOISY(&e, own.enabled, between(i * SPIN, noise_elapsed_ns()),
-			     "the record has the child's own time");
-		EXPECT_EXACT(own.running, own.enabled, "the record has the child's own time");
+			     "the record has the child's own times");
+		EXPECT_EXACT(own.running, own.enabled, "the record has the child's own times");
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 7, "a read still has the whole family");
+	EXPECT_COUNT(&e, 7, "read() still sums the parent and all children");
 }
 
 TEST_F(stat, with_context_swap)
 {
-	tell_children_apart(variant->source, true);
+	expect_per_child_records(variant->source, true);
 }
 
 TEST_F(stat, without_context_swap)
 {
-	tell_children_apart(variant->source, false);
+	expect_per_child_records(variant->source, false);
 }
 
-/* A swap exchanges the counts and times too, so that each stays with its task. */
-static void take_turns_with_a_child(void *event)
+/* perf_event_sync_stat() swaps counts and times too, so that they stay with their task. */
+static void alternate_with_child(void *event)
 {
 	struct child *child = child_start();
 	struct event *e = event;
@@ -85,14 +88,15 @@ static void take_turns_with_a_child(void *event)
 		if (round == 3)
 			child_finish(child);
 		ASSERT_OK(event_read(e));
-		if (!EXPECT_COUNT(e, 3 * round, "a swap neither loses nor adds"))
+		if (!EXPECT_COUNT(e, 3 * round, "a context swap preserves the total count"))
 			break;
-		EXPECT_TIME(e, enabled, round * SPIN, "a swap neither loses nor adds time");
-		EXPECT_RESULT(e, running, e->result.enabled, "a swap neither loses nor adds time");
+		EXPECT_TIME(e, enabled, round * SPIN, "a context swap preserves the total times");
+		EXPECT_RESULT(e, running, e->result.enabled,
+			      "a context swap preserves the total times");
 	}
 }
 
-/* Between two heirs, whose events are in one order whatever else they have inherited. */
+/* Swap two inherited contexts: their events are in the same order, whatever else they inherit. */
 TEST_F(stat, swaps_keep_the_total)
 {
 	struct event e;
@@ -100,10 +104,10 @@ TEST_F(stat, swaps_keep_the_total)
 	init_stat(&e, variant->source);
 	ASSERT_OK(event_open(&e));
 	prevent_context_swap();
-	child_call(child_start(), take_turns_with_a_child, &e);
+	child_call(child_start(), alternate_with_child, &e);
 }
 
-/* A child's events are sorted by CPU, and its parent's are as they were opened. */
+/* A child's events are sorted by CPU; the parent's are in the order they were opened. */
 TEST(swaps_pair_each_event_with_its_copy)
 {
 	struct event bound, e;
@@ -112,7 +116,7 @@ TEST(swaps_pair_each_event_with_its_copy)
 	event_init_dummy_with(&bound, &(struct perf_event_attr) { .inherit = 1 });
 	ASSERT_OK(event_open_with_options(&bound, 0, placement_cpu(), -1));
 	ASSERT_OK(event_open(&e));
-	take_turns_with_a_child(&e);
+	alternate_with_child(&e);
 }
 
 static void work_with_a_grandchild(void *source)
@@ -125,7 +129,7 @@ static void work_with_a_grandchild(void *source)
 	child_finish(grandchild);
 }
 
-/* A reset spares what the dead have done, so it leaves just the grandchild's share. */
+/* PERF_EVENT_IOC_RESET does not clear child_count, so only the exited grandchild's remains. */
 TEST_F(stat, swaps_keep_each_share_apart)
 {
 	const struct perf_event_mmap_page *page;
@@ -142,10 +146,11 @@ TEST_F(stat, swaps_keep_each_share_apart)
 	ASSERT_OK(event_reset(&e));
 	ASSERT_OK(event_read(&e));
 	EXPECT_COUNT(&e, 1, "a count stays with its task when contexts are swapped");
-	/* The page has the times of the event's own task and of the dead. */
+	/* The user page has the times of the event's own task plus exited children. */
 	page = e.mmap_buffer;
-	EXPECT_RANGE(page->time_enabled, 1, e.result.enabled - SPIN, "a time stays with its task");
-	EXPECT_EXACT(page->time_running, page->time_enabled, "both times stay with their task");
+	EXPECT_RANGE(page->time_enabled, 1, e.result.enabled - SPIN,
+		     "time_enabled stays with its task");
+	EXPECT_EXACT(page->time_running, page->time_enabled, "time_running stays with its task");
 }
 
 TEST(is_off_by_default)
@@ -159,7 +164,7 @@ TEST(is_off_by_default)
 	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
 	ring_attach(&ring, &e, 1);
 	child_finish(child_start());
-	EXPECT_NO_RECORD(&ring, "without inherit_stat a child's end brings no record");
+	EXPECT_NO_RECORD(&ring, "without inherit_stat, a child's exit generates no record");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A task's events on each CPU share out its work and its time, and add up to an event on any CPU. */
+/* A task's per-CPU events split its count and time_running, and add up to a cpu == -1 event. */
 #include "lib/test.h"
 
 SOURCE_FIXTURE(split, ALL_SOURCES);
@@ -7,7 +7,7 @@ SOURCE_FIXTURE(split, ALL_SOURCES);
 TEST_F(split, adds_up)
 {
 	const int cpus[] = { placement_cpu(), placement_other_cpu(), -1 };
-	struct event events[ARRAY_SIZE(cpus)], *anywhere = &events[2];
+	struct event events[ARRAY_SIZE(cpus)], *any_cpu = &events[2];
 
 	source_need_events(variant->source, 2);
 	for (size_t i = 0; i < ARRAY_SIZE(cpus); i++) {
@@ -17,18 +17,18 @@ TEST_F(split, adds_up)
 	noise_restart();
 	for (int i = 2; i >= 0; i--)
 		ASSERT_OK(event_enable(&events[i]));
-	for (int turn = 0; turn < 3; turn++) {
-		move_to_cpu(0, cpus[turn % 2]);
+	for (int round = 0; round < 3; round++) {
+		move_to_cpu(0, cpus[round % 2]);
 		source_work(variant->source, 1);
 	}
 	for (int i = 0; i <= 2; i++)
 		ASSERT_OK(event_disable(&events[i]));
 	read_each(events, ARRAY_SIZE(events));
-	EXPECT_COUNT(&events[0], 2, "each CPU's event counts the work there");
-	EXPECT_COUNT(&events[1], 1, "each CPU's event counts the work there");
-	EXPECT_COUNT(anywhere, 3, "an event on any CPU counts all of it");
+	EXPECT_COUNT(&events[0], 2, "a per-CPU task event counts only on its CPU");
+	EXPECT_COUNT(&events[1], 1, "a per-CPU task event counts only on its CPU");
+	EXPECT_COUNT(any_cpu, 3, "a cpu == -1 event counts on every CPU");
 	EXPECT_RANGE(events[0].result.running + events[1].result.running, events[0].result.enabled,
-		     anywhere->result.running, "the running times add up");
+		     any_cpu->result.running, "the per-CPU time_running values add up");
 }
 
 TEST_HARNESS_MAIN

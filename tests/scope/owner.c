@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event does not depend on the thread that opened it. */
+/* An event keeps working after its owner, the thread that opened it, exits. */
 #include <sys/prctl.h>
 
 #include "lib/test.h"
@@ -25,7 +25,7 @@ TEST_F(owner, may_end_first)
 	mark = read_mark(&e);
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 1, "an event counts on without an owner");
+	EXPECT_GAIN(&e, mark, 1, "an event keeps counting after its owner exits");
 	event_close(&e);
 }
 

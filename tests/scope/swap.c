@@ -1,29 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Parent and child swap contexts only while those are alike. What one of them gets later stays its own. */
+/*
+ * A context switch swaps the perf contexts of related tasks only while context_equiv() holds. An
+ * event added after fork stays with its task.
+ */
 #include <sched.h>
 
 #include "lib/test.h"
 
 SOURCE_FIXTURE(swap, DISCRETE_SOURCES);
 
-static void open_family(const struct source *source)
+static void open_inherited(const struct source *source)
 {
-	struct event family;
+	struct event inherited;
 
 	source_need_events(source, 2);
-	event_init_source(&family, source);
-	family.attr.disabled = 0;
-	family.attr.inherit = 1;
-	ASSERT_OK(event_open(&family));
+	event_init_source(&inherited, source);
+	inherited.attr.disabled = 0;
+	inherited.attr.inherit = 1;
+	ASSERT_OK(event_open(&inherited));
 }
 
-/* Whoever has the new event, the three tasks then take turns on one CPU. */
-static void give_one_task_more(const struct source *source, int owner)
+/* One task gets an extra event; then all three alternate on one CPU. */
+static void add_event_to_one_task(const struct source *source, int owner)
 {
 	struct child *children[2];
 	struct event e;
 
-	open_family(source);
+	open_inherited(source);
 	for (int i = 0; i < 2; i++)
 		children[i] = child_start();
 	event_init_source(&e, source);
@@ -36,41 +39,41 @@ static void give_one_task_more(const struct source *source, int owner)
 		source_work(source, owner < 0 ? 1 : 2);
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 2, "an event that came after the fork stays with its task");
+	EXPECT_COUNT(&e, 2, "an event opened after fork stays with its task");
 }
 
 TEST_F(swap, parent_gets_more)
 {
-	give_one_task_more(variant->source, -1);
+	add_event_to_one_task(variant->source, -1);
 }
 
 TEST_F(swap, child_gets_more)
 {
-	give_one_task_more(variant->source, 1);
+	add_event_to_one_task(variant->source, 1);
 }
 
-struct turns {
+struct job {
 	const struct source *source;
 	unsigned int units;
 };
 
 static void work_and_yield(void *data)
 {
-	const struct turns *turns = data;
+	const struct job *job = data;
 
-	for (int turn = 0; turn < 3; turn++) {
-		source_work(turns->source, turns->units);
+	for (int round = 0; round < 3; round++) {
+		source_work(job->source, job->units);
 		sched_yield();
 	}
 }
 
 TEST_F(swap, younger_child_gets_more)
 {
-	struct turns turns[] = { { variant->source, 1 }, { variant->source, 0 } };
+	struct job job[] = { { variant->source, 1 }, { variant->source, 0 } };
 	struct child *children[2];
 	struct event e;
 
-	open_family(variant->source);
+	open_inherited(variant->source);
 	children[0] = child_start();
 	event_init_source(&e, variant->source);
 	e.attr.inherit = 1;
@@ -79,11 +82,11 @@ TEST_F(swap, younger_child_gets_more)
 	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	for (int i = 2; i--;)
-		child_begin_call(children[i], work_and_yield, &turns[i]);
+		child_begin_call(children[i], work_and_yield, &job[i]);
 	for (int i = 0; i < 2; i++)
 		child_end_call(children[i]);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 0, "an event that came between two forks does not reach the elder child");
+	EXPECT_COUNT(&e, 0, "an event opened between two forks does not count the first child");
 }
 
 TEST_F(swap, close_takes_the_childs_copy)
@@ -109,7 +112,7 @@ TEST_F(swap, close_takes_the_childs_copy)
 	child_work(thread, variant->source, 1);
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(events));
-	EXPECT_COUNT(events, 1, "a close frees the counter in each heir");
+	EXPECT_COUNT(events, 1, "close() frees the counters of inherited events");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Threads that open, toggle, read, fork and close all at once still add up exactly. */
+/* Counts stay exact while threads concurrently open, enable, disable, read, fork and close. */
 #include <sched.h>
 
 #include "lib/test.h"
@@ -29,15 +29,15 @@ static void churn(void *data)
 		source_work(job->source, 1);
 		ASSERT_OK(event_disable(&own));
 		ASSERT_OK(round % 2 ? event_enable(job->shared) : event_disable(job->shared));
-		/* Copies of the descriptors would keep the other threads' events alive. */
+		/* Duplicated file descriptors would keep the other threads' events alive. */
 		if (round % 3 == 1)
 			work_in_a_clone(job->source, CLONE_FILES);
 		ASSERT_OK(event_read(&own));
-		EXPECT_COUNT(&own, 1, "a thread's own event is undisturbed");
+		EXPECT_COUNT(&own, 1, "other threads do not affect a thread's own event");
 		event_close(&own);
 		ASSERT_OK(event_read(&total));
 		EXPECT_RESULT_IN(&total, value, between(before + job->source->per_unit, ~0ULL),
-				 "the total has at least this thread's work");
+				 "the total includes this thread's count");
 	}
 }
 
@@ -70,7 +70,7 @@ TEST_F(threads, sums_stay_exact)
 		child_finish(threads[i]);
 	ASSERT_OK(event_read(&total));
 	EXPECT_COUNT(&total, THREADS * (ROUNDS + ROUNDS / 3),
-		     "the total has each thread's and each child's work once");
+		     "the total counts each thread and each child exactly once");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* BPF_EVENT and KSYMBOL tell of a program's loading, and SET_BPF lets one filter an event's samples. */
+/*
+ * PERF_RECORD_KSYMBOL and PERF_RECORD_BPF_EVENT report a BPF program load. A program attached with
+ * PERF_EVENT_IOC_SET_BPF filters the event's samples.
+ */
 #include <linux/bpf.h>
 #include <sys/syscall.h>
 
@@ -21,7 +24,7 @@ static int load_program(enum bpf_prog_type type, int result)
 	strcpy(attr.prog_name, "pmu_selftests");
 	fd = syscall(SYS_bpf, BPF_PROG_LOAD, &attr, sizeof(attr));
 	if (fd < 0 && (errno == EPERM || errno == EACCES))
-		case_skip("needs leave to load BPF programs: run as root");
+		case_skip("needs permission to load BPF programs: run as root");
 	if (fd < 0 && (errno == ENOSYS || errno == EINVAL))
 		case_skip("needs CONFIG_BPF_SYSCALL and CONFIG_BPF_EVENTS");
 	return ASSERT_OK(fd);
@@ -54,15 +57,16 @@ TEST(loading_is_told)
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
 	info = describe_program(load_program(BPF_PROG_TYPE_SOCKET_FILTER, 0));
-	ASSERT_RECORD(&ring, &record, KSYMBOL, "a program's code is told first");
-	EXPECT_EXACT(record.ksymbol.type, PERF_RECORD_KSYMBOL_TYPE_BPF, "the code is BPF's");
-	EXPECT_EXACT(record.ksymbol.flags, 0, "the code is new");
+	ASSERT_RECORD(&ring, &record, KSYMBOL, "a program load first generates a KSYMBOL record");
+	EXPECT_EXACT(record.ksymbol.type, PERF_RECORD_KSYMBOL_TYPE_BPF, "ksym_type is BPF");
+	EXPECT_EXACT(record.ksymbol.flags, 0, "the symbol is registered, not unregistered");
 	if (info.jited_prog_len)
 		EXPECT_EXACT(record.ksymbol.length, info.jited_prog_len,
-			     "the record has the code's length");
+			     "the record has jited_prog_len");
 	EXPECT_THAT(strstr(record.name, "pmu_selftests"), "the record has the program's name");
-	ASSERT_RECORD(&ring, &record, BPF_EVENT, "a program's loading is told");
-	EXPECT_EXACT(record.bpf.type, PERF_BPF_EVENT_PROG_LOAD, "the program is new");
+	ASSERT_RECORD(&ring, &record, BPF_EVENT, "a program load generates a BPF_EVENT record");
+	EXPECT_EXACT(record.bpf.type, PERF_BPF_EVENT_PROG_LOAD,
+		     "the type is PERF_BPF_EVENT_PROG_LOAD");
 	EXPECT_EXACT(record.bpf.id, info.id, "the record has the program's id");
 	EXPECT_THAT(!memcmp(record.bpf.tag.bytes, info.tag, sizeof(info.tag)),
 		    "the record has the program's tag");
@@ -80,19 +84,19 @@ TEST(program_filters_samples)
 		ring_attach(&ring, &e, 1);
 		EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_BPF,
 					 load_program(BPF_PROG_TYPE_SOCKET_FILTER, 0)),
-			     EINVAL, "a program is of the event's kind");
+			     EINVAL, "PERF_EVENT_IOC_SET_BPF rejects the wrong program type");
 		ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_SET_BPF, program));
 		EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_BPF, program), EEXIST,
-			     "an event has one program");
+			     "PERF_EVENT_IOC_SET_BPF rejects a second program");
 		noise_restart();
 		ASSERT_OK(event_enable(&e));
 		source_work(&source_page_faults, 1);
 		ASSERT_OK(event_disable(&e));
 		ASSERT_OK(event_read(&e));
-		EXPECT_COUNT(&e, 1, "a program changes no count");
+		EXPECT_COUNT(&e, 1, "a BPF program does not change the count");
 		EXPECT_EXACT(count_records(&ring, PERF_RECORD_SAMPLE),
 			     keep * e.result.value / e.attr.sample_period,
-			     "a program's result decides on each sample");
+			     "the program's return value keeps or drops each sample");
 	}
 }
 

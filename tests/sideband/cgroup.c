@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* CGROUP tells the id and path of each new cgroup, and a sample has the id of its task's. */
+/*
+ * PERF_RECORD_CGROUP reports the id and path of each new cgroup. PERF_SAMPLE_CGROUP is the id of
+ * the sampled task's cgroup.
+ */
 #include "lib/cgroup.h"
 #include "lib/test.h"
 
 TEST(new_cgroup_is_told)
 {
-	/* Each is one letter shorter than the last, so that each amount of padding comes up. */
+	/* Each name is one character shorter than the last, to cover every padding length. */
 	struct cgroup cgroups[sizeof(u64) + 1];
 	struct record record;
 	struct ring ring;
@@ -20,12 +23,13 @@ TEST(new_cgroup_is_told)
 	ring_attach(&ring, &e, 1);
 	for (size_t i = 0; i < ARRAY_SIZE(cgroups); i++) {
 		cgroup_make(&cgroups[i], i == sizeof(u64) ? cgroups : NULL, &"abcdefghi"[i]);
-		ASSERT_RECORD(&ring, &record, CGROUP, "a new cgroup makes a record");
-		EXPECT_EXACT((ino_t)record.cgroup_id, cgroups[i].id, "the record has the id");
-		EXPECT_TEXT(record.name, cgroups[i].name, "the record has the path");
-		EXPECT_EXACT(record.origin.tid, gettid(), "the record has the trailer");
+		ASSERT_RECORD(&ring, &record, CGROUP, "a new cgroup generates a CGROUP record");
+		EXPECT_EXACT((ino_t)record.cgroup_id, cgroups[i].id,
+			     "the record has the cgroup id");
+		EXPECT_TEXT(record.name, cgroups[i].name, "the record has the cgroup path");
+		EXPECT_EXACT(record.origin.tid, gettid(), "the record has sample_id");
 	}
-	EXPECT_NO_RECORD(&ring, "a new cgroup makes one record");
+	EXPECT_NO_RECORD(&ring, "a new cgroup generates only one record");
 }
 
 TEST(sample_has_the_cgroup)
@@ -45,8 +49,9 @@ TEST(sample_has_the_cgroup)
 		ASSERT_OK(event_enable(&e));
 		work_touch_pages(e.attr.sample_period);
 		ASSERT_OK(event_disable(&e));
-		ASSERT_RECORD(&ring, &record, SAMPLE, "a period makes a sample");
-		EXPECT_EXACT((ino_t)record.sample.cgroup, cgroups[i].id, "a sample has its cgroup");
+		ASSERT_RECORD(&ring, &record, SAMPLE, "each sample_period generates a sample");
+		EXPECT_EXACT((ino_t)record.sample.cgroup, cgroups[i].id,
+			     "PERF_SAMPLE_CGROUP is the task's cgroup id");
 		count_records(&ring, PERF_RECORD_SAMPLE);
 	}
 }

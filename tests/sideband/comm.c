@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* COMM tells each new name of a task, and whether exec gave it. */
+/* PERF_RECORD_COMM reports each comm change; PERF_RECORD_MISC_COMM_EXEC marks those by exec. */
 #include <sys/prctl.h>
 
 #include "lib/test.h"
@@ -32,13 +32,13 @@ static void expect_comm(struct ring *ring, pid_t pid, pid_t tid, const char *nam
 {
 	struct record record;
 
-	ASSERT_RECORD(ring, &record, COMM, "a new name makes a record");
+	ASSERT_RECORD(ring, &record, COMM, "a comm change generates a COMM record");
 	EXPECT_TEXT(record.name, name, "COMM has the new name");
-	EXPECT_EXACT(record.pid, pid, "COMM has the process");
-	EXPECT_EXACT(record.tid, tid, "COMM has the thread");
-	EXPECT_EXACT(record.header.misc, misc, "COMM tells an exec from a renaming");
+	EXPECT_EXACT(record.pid, pid, "COMM has the task's pid");
+	EXPECT_EXACT(record.tid, tid, "COMM has the task's tid");
+	EXPECT_EXACT(record.header.misc, misc, "only exec sets PERF_RECORD_MISC_COMM_EXEC");
 	for (size_t i = strlen(record.name); i % sizeof(u64); i++)
-		EXPECT_EXACT(record.name[i], 0, "a name is padded with zeros");
+		EXPECT_EXACT(record.name[i], 0, "comm is padded with zeros");
 }
 
 TEST_F(comm, of_every_length)
@@ -50,7 +50,7 @@ TEST_F(comm, of_every_length)
 		rename_task(name);
 		expect_comm(&self->ring, getpid(), gettid(), name, 0);
 	}
-	EXPECT_NO_RECORD(&self->ring, "a new name makes one record");
+	EXPECT_NO_RECORD(&self->ring, "a comm change generates only one record");
 }
 
 TEST_F(comm, of_a_thread)
@@ -73,7 +73,7 @@ TEST_F(comm, at_exec)
 	count_records(&self->ring, PERF_RECORD_FORK);
 	child_exec(child);
 	expect_comm(&self->ring, child->pid, child->pid, "exe", PERF_RECORD_MISC_COMM_EXEC);
-	EXPECT_NO_RECORD(&self->ring, "an exec makes one record");
+	EXPECT_NO_RECORD(&self->ring, "exec generates only one record");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* MMAP and MMAP2 tell each new mapping: where it is, what it may do, and the file behind it. */
+/* PERF_RECORD_MMAP and PERF_RECORD_MMAP2 report each new mapping: address, protection and file. */
 #include <elf.h>
 #include <fcntl.h>
 #include <link.h>
@@ -36,13 +36,13 @@ FIXTURE_FINISH(mapping);
 
 FIXTURE_SETUP(mapping)
 {
-	struct event rival;
+	struct event other;
 
-	/* What another event asks for must not show. */
-	event_init_dummy_with(&rival, &(struct perf_event_attr) { .mmap = 1,
+	/* Another event's attr.mmap2 and attr.build_id must not affect our records. */
+	event_init_dummy_with(&other, &(struct perf_event_attr) { .mmap = 1,
 								  .mmap2 = 1,
 								  .build_id = !variant->build_id });
-	ASSERT_OK(event_open(&rival));
+	ASSERT_OK(event_open(&other));
 	self->fd = ASSERT_OK(open("/proc/self/exe", O_RDONLY));
 	ASSERT_OK(fstat(self->fd, &self->file));
 	ASSERT_OK(readlink("/proc/self/exe", self->path, sizeof(self->path) - 1));
@@ -60,24 +60,24 @@ FIXTURE_SETUP(mapping)
 static void expect_mapping(struct ring *ring, struct record *record, const char *start,
 			   size_t length, int prot, int flags)
 {
-	bool second = ring->event->attr.mmap2;
+	bool mmap2 = ring->event->attr.mmap2;
 
-	if (second)
-		ASSERT_RECORD(ring, record, MMAP2, "a mapping makes a record");
+	if (mmap2)
+		ASSERT_RECORD(ring, record, MMAP2, "a new mapping generates a record");
 	else
-		ASSERT_RECORD(ring, record, MMAP, "a mapping makes a record");
-	EXPECT_EXACT(record->pid, getpid(), "the record has the process");
-	EXPECT_EXACT(record->tid, gettid(), "the record has the thread");
+		ASSERT_RECORD(ring, record, MMAP, "a new mapping generates a record");
+	EXPECT_EXACT(record->pid, getpid(), "the record has the task's pid");
+	EXPECT_EXACT(record->tid, gettid(), "the record has the task's tid");
 	EXPECT_EXACT(record->mmap.addr, (uintptr_t)start, "the record has the address");
 	EXPECT_EXACT(record->mmap.length, length, "the record has the length");
 	EXPECT_EXACT(record->header.misc & ~PERF_RECORD_MISC_MMAP_BUILD_ID,
 		     PERF_RECORD_MISC_USER | (prot & PROT_EXEC ? 0 : PERF_RECORD_MISC_MMAP_DATA),
-		     "the record tells code from data");
-	EXPECT_EXACT(record->mmap.prot, second ? prot : 0, "MMAP2 has the protection");
-	EXPECT_EXACT(record->mmap.flags, second ? flags : 0, "MMAP2 has the flags");
+		     "only non-executable mappings set PERF_RECORD_MISC_MMAP_DATA");
+	EXPECT_EXACT(record->mmap.prot, mmap2 ? prot : 0, "MMAP2 has the protection");
+	EXPECT_EXACT(record->mmap.flags, mmap2 ? flags : 0, "MMAP2 has the flags");
 }
 
-/* This program's own, from its notes. Empty if the linker made none. */
+/* This program's build ID, from its ELF notes. Empty if the linker emitted none. */
 static struct record_bytes own_build_id(void)
 {
 	const elf_segment *segments = (void *)getauxval(AT_PHDR);
@@ -98,8 +98,8 @@ static struct record_bytes own_build_id(void)
 	return (struct record_bytes) { (void *)image, 0 };
 }
 
-/* stat() may name another device than the kernel's own, as on btrfs; the list of mappings does not. */
-static void expect_identity(const struct record_mmap *mapping)
+/* Use /proc/self/maps: stat() may report a different device than the kernel's, as on btrfs. */
+static void expect_device_and_inode(const struct record_mmap *mapping)
 {
 	FILE *maps = must(fopen("/proc/self/maps", "re"));
 	char line[PATH_MAX] = "", expected[64];
@@ -133,16 +133,16 @@ TEST_F(mapping, of_a_file)
 		start = (char *)ASSERT_OK(
 			mmap(NULL, 2 * page, kinds[i][0], kinds[i][1], self->fd, offset));
 		expect_mapping(&self->ring, &record, start, 2 * page, kinds[i][0], kinds[i][1]);
-		EXPECT_EXACT(record.mmap.offset, offset, "the record has the offset in bytes");
+		EXPECT_EXACT(record.mmap.offset, offset, "pgoff is the file offset in bytes");
 		EXPECT_THAT(strlen(record.name) > 1 && strstr(self->path, record.name),
-			    "the record has the file's path, not '%s'", record.name);
+			    "filename ('%s') is the file's path", record.name);
 		EXPECT_EXACT(record.mmap.build_id.count, variant->build_id ? id.count : 0,
-			     "MMAP2 has the build id if it is asked for");
+			     "MMAP2 has a build ID only with attr.build_id");
 		if (record.mmap.build_id.count)
 			EXPECT_THAT(!memcmp(record.mmap.build_id.bytes, id.bytes, id.count),
-				    "the build id is the file's");
+				    "the build ID matches the file's");
 		else if (variant->type == PERF_RECORD_MMAP2)
-			expect_identity(&record.mmap);
+			expect_device_and_inode(&record.mmap);
 		munmap(start, 2 * page);
 	}
 }
@@ -150,7 +150,7 @@ TEST_F(mapping, of_a_file)
 TEST_F(mapping, without_a_file)
 {
 	size_t page = getpagesize();
-	/* Between two guards, so that it merges with no neighbour. */
+	/* Guard pages on both sides prevent VMA merging. */
 	char *start = (char *)ASSERT_OK(
 			      mmap(NULL, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)) +
 		      page;
@@ -159,17 +159,17 @@ TEST_F(mapping, without_a_file)
 	count_records(&self->ring, variant->type);
 	ASSERT_OK(mprotect(start, page, PROT_READ | PROT_EXEC));
 	expect_mapping(&self->ring, &record, start, page, PROT_READ | PROT_EXEC, MAP_PRIVATE);
-	EXPECT_TEXT(record.name, "//anon", "anonymous memory has this name");
+	EXPECT_TEXT(record.name, "//anon", "anonymous memory is named //anon");
 	EXPECT_EXACT(record.mmap.inode | record.mmap.major | record.mmap.minor |
 			     (record.header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID),
-		     0, "anonymous memory has no file");
+		     0, "anonymous memory has no device, inode or build ID");
 
 	if (mmap(start, page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_LOCKED, -1,
 		 0) == start)
 		expect_mapping(&self->ring, &record, start, page, PROT_READ,
 			       MAP_PRIVATE | MAP_LOCKED);
 	ASSERT_OK(munmap(start, page));
-	EXPECT_NO_RECORD(&self->ring, "an unmapping makes no record");
+	EXPECT_NO_RECORD(&self->ring, "munmap() generates no record");
 }
 
 TEST_F(mapping, of_the_heap)
@@ -184,7 +184,7 @@ TEST_F(mapping, of_the_heap)
 	ASSERT_OK(mprotect(start, page, PROT_READ));
 	syscall(SYS_brk, end);
 	expect_mapping(&self->ring, &record, start, page, PROT_READ, MAP_PRIVATE);
-	EXPECT_TEXT(record.name, "[heap]", "the heap has this name");
+	EXPECT_TEXT(record.name, "[heap]", "a heap mapping is named [heap]");
 }
 
 TEST_F(mapping, at_exec)
@@ -200,13 +200,13 @@ TEST_F(mapping, at_exec)
 	ring_attach(&ring, &e, RING_BYTES);
 	child_exec(child);
 	while (next_record(&ring, &record)) {
-		EXPECT_EXACT(record.pid, child->pid, "the record has the process");
+		EXPECT_EXACT(record.pid, child->pid, "the record has the task's pid");
 		program |= strstr(self->path, record.name) &&
 			   !(record.header.misc & PERF_RECORD_MISC_MMAP_DATA);
 		stack |= !strcmp(record.name, "[stack]");
 	}
-	EXPECT_THAT(program, "exec tells of the program's code");
-	EXPECT_THAT(stack, "exec tells of the stack");
+	EXPECT_THAT(program, "exec reports the program's text mapping");
+	EXPECT_THAT(stack, "exec reports the [stack] mapping");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* NAMESPACES tells a task's namespaces when it is born and when it changes one. */
+/* PERF_RECORD_NAMESPACES reports a task's namespaces at fork and when it changes one. */
 #include <sched.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -18,23 +18,24 @@ static void expect_namespaces(struct ring *ring, pid_t pid, pid_t tid)
 	};
 	struct record record;
 
-	ASSERT_RECORD(ring, &record, NAMESPACES, "new namespaces make a record");
-	EXPECT_EXACT(record.pid, pid, "the record has the process");
-	EXPECT_EXACT(record.tid, tid, "the record has the thread");
-	if (!EXPECT_RANGE(record.namespaces.count / 2, NR_NAMESPACES, ~0U, "each kind is told"))
+	ASSERT_RECORD(ring, &record, NAMESPACES, "fork or unshare generates a NAMESPACES record");
+	EXPECT_EXACT(record.pid, pid, "the record has the task's pid");
+	EXPECT_EXACT(record.tid, tid, "the record has the task's tid");
+	if (!EXPECT_RANGE(record.namespaces.count / 2, NR_NAMESPACES, ~0U,
+			  "nr_namespaces covers every namespace type"))
 		return;
 	for (size_t i = 0; i < NR_NAMESPACES; i++) {
-		/* A kind that the kernel lacks stays zero. */
+		/* A namespace type that is not configured is reported as zero. */
 		struct stat link = { 0 };
 		char path[64];
 
 		snprintf(path, sizeof(path), "/proc/%d/ns/%s", tid, names[i]);
 		stat(path, &link);
-		EXPECT_EXACT(record.namespaces.words[2 * i], link.st_dev, "the device of %s", path);
-		EXPECT_EXACT(record.namespaces.words[2 * i + 1], link.st_ino, "the inode of %s",
+		EXPECT_EXACT(record.namespaces.words[2 * i], link.st_dev, "dev matches %s", path);
+		EXPECT_EXACT(record.namespaces.words[2 * i + 1], link.st_ino, "inode matches %s",
 			     path);
 	}
-	EXPECT_NO_RECORD(ring, "new namespaces make one record");
+	EXPECT_NO_RECORD(ring, "fork or unshare generates only one record");
 }
 
 FIXTURE(namespaces)
@@ -52,7 +53,7 @@ FIXTURE_SETUP(namespaces)
 	event_init_dummy(&self->e);
 	self->e.attr.namespaces = 1;
 	if (event_open(&self->e) && errno == EACCES)
-		case_skip("needs CAP_PERFMON in the first user namespace");
+		case_skip("needs CAP_PERFMON in the initial user namespace");
 	ring_attach(&self->ring, &self->e, 1);
 }
 
@@ -64,7 +65,7 @@ TEST_F(namespaces, at_birth)
 	expect_namespaces(&self->ring, getpid(), child_start_thread()->pid);
 }
 
-static int wait_for_the_end(void *unused)
+static int wait_for_signal(void *unused)
 {
 	return pause();
 }
@@ -72,10 +73,10 @@ static int wait_for_the_end(void *unused)
 TEST_F(namespaces, at_a_birth_into_new_ones)
 {
 	static char stack[32 * 1024] __attribute__((aligned(16)));
-	pid_t child = clone(wait_for_the_end, stack + sizeof(stack), CLONE_NEWNS | SIGCHLD, NULL);
+	pid_t child = clone(wait_for_signal, stack + sizeof(stack), CLONE_NEWNS | SIGCHLD, NULL);
 
 	if (child < 0)
-		case_skip("needs leave to make a mount namespace");
+		case_skip("needs permission to create a mount namespace");
 	expect_namespaces(&self->ring, child, child);
 	ASSERT_OK(kill(child, SIGKILL));
 	ASSERT_OK(waitpid(child, NULL, 0));
@@ -84,7 +85,7 @@ TEST_F(namespaces, at_a_birth_into_new_ones)
 TEST_F(namespaces, at_a_change)
 {
 	if (unshare(CLONE_NEWNS))
-		case_skip("needs leave to make a mount namespace");
+		case_skip("needs permission to create a mount namespace");
 	expect_namespaces(&self->ring, getpid(), gettid());
 }
 

@@ -1,31 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An event gets the kinds of record that it asks for, while it is enabled, and no others. With
- * sample_id_all each of them ends in the fields that tell where it comes from.
+ * An event receives only the side-band record types that its attr requests, and only while it is
+ * enabled. With sample_id_all, each record ends with a sample_id.
  */
 #include <sched.h>
 #include <sys/mman.h>
 
 #include "lib/test.h"
 
-#define KIND(type) (1U << PERF_RECORD_##type)
-#define TASKS (KIND(FORK) | KIND(EXIT))
-/* A data mapping is told apart from code by its flag. */
+#define TYPE_BIT(type) (1U << PERF_RECORD_##type)
+#define TASKS (TYPE_BIT(FORK) | TYPE_BIT(EXIT))
+/* Pseudo type: PERF_RECORD_MMAP with PERF_RECORD_MISC_MMAP_DATA. */
 #define DATA (1U << 31)
 
 static const struct request {
 	const char *name;
 	struct perf_event_attr attr;
-	unsigned int kinds;
+	unsigned int types;
 } requests[] = {
 	{ "nothing" },
-	{ "comm", { .comm = 1 }, KIND(COMM) | TASKS },
+	{ "comm", { .comm = 1 }, TYPE_BIT(COMM) | TASKS },
 	{ "task", { .task = 1 }, TASKS },
-	{ "mmap", { .mmap = 1 }, KIND(MMAP) | TASKS },
-	{ "mmap and mmap2", { .mmap = 1, .mmap2 = 1 }, KIND(MMAP2) | TASKS },
+	{ "mmap", { .mmap = 1 }, TYPE_BIT(MMAP) | TASKS },
+	{ "mmap and mmap2", { .mmap = 1, .mmap2 = 1 }, TYPE_BIT(MMAP2) | TASKS },
 	{ "mmap_data", { .mmap_data = 1 }, DATA | TASKS },
-	{ "mmap and mmap_data", { .mmap = 1, .mmap_data = 1 }, KIND(MMAP) | DATA | TASKS },
-	{ "context_switch", { .context_switch = 1 }, KIND(SWITCH) },
+	{ "mmap and mmap_data", { .mmap = 1, .mmap_data = 1 }, TYPE_BIT(MMAP) | DATA | TASKS },
+	{ "context_switch", { .context_switch = 1 }, TYPE_BIT(SWITCH) },
 	{ "ksymbol and bpf_event", { .ksymbol = 1, .bpf_event = 1 } },
 };
 
@@ -48,14 +48,14 @@ static void listen_to(struct listener *listener, const struct request *request, 
 	ring_attach(&listener->ring, e, RING_BYTES / 2);
 }
 
-static void hang_up(struct listener *listener)
+static void close_listener(struct listener *listener)
 {
 	ring_unmap(&listener->ring);
 	event_close(&listener->e);
 }
 
-/* Returns the child that took part. */
-static pid_t do_everything(void)
+/* Returns the tid of the thread that it created. */
+static pid_t generate_all_records(void)
 {
 	struct child *child = child_start_thread();
 	pid_t tid = child->pid;
@@ -68,57 +68,60 @@ static pid_t do_everything(void)
 	return tid;
 }
 
-static unsigned int kinds_in(struct ring *ring)
+static unsigned int types_in(struct ring *ring)
 {
-	unsigned int kinds = 0;
+	unsigned int types = 0;
 	struct record record;
 
 	while (next_record(ring, &record)) {
 		unsigned int type = record.header.type;
 
-		/* A CPU's event also sees the rest of the machine. */
+		/* A CPU-wide event also sees unrelated tasks. */
 		if (ring->event->pid == -1 && record.origin.pid != (unsigned int)getpid())
 			continue;
 		if (type == PERF_RECORD_MMAP && record.header.misc & PERF_RECORD_MISC_MMAP_DATA)
-			kinds |= DATA;
+			types |= DATA;
 		else
-			kinds |= type == PERF_RECORD_SWITCH_CPU_WIDE ? KIND(SWITCH) : 1U << type;
+			types |=
+				type == PERF_RECORD_SWITCH_CPU_WIDE ? TYPE_BIT(SWITCH) : 1U << type;
 	}
-	return kinds;
+	return types;
 }
 
-static void expect_kinds(struct listener *listener, const struct request *request,
-			 unsigned int kinds, const char *when)
+static void expect_types(struct listener *listener, const struct request *request,
+			 unsigned int types, const char *when)
 {
 	struct ring *ring = &listener->ring;
-	/* Others' records may have crowded ours out. The news of that comes with the next round. */
-	bool crowded = ring_head(ring) - ring->position > ring->size / 2 && listener->e.pid == -1;
-	unsigned int seen = kinds_in(ring) & ~(listener->e.pid == -1 ? KIND(LOST) : 0);
+	/* Other tasks may have filled the ring buffer. PERF_RECORD_LOST comes a round later. */
+	bool may_have_lost =
+		ring_head(ring) - ring->position > ring->size / 2 && listener->e.pid == -1;
+	unsigned int seen = types_in(ring) & ~(listener->e.pid == -1 ? TYPE_BIT(LOST) : 0);
 
-	EXPECT_THAT(crowded ? !(seen & ~kinds) : seen == kinds,
-		    "%s, %s, brings the types %#x, not %#x", request->name, when, kinds, seen);
+	EXPECT_THAT(may_have_lost ? !(seen & ~types) : seen == types,
+		    "%s, %s, receives record types %#x (got %#x)", request->name, when, types,
+		    seen);
 }
 
-/* The kernel keeps a tally for each kind, which the twin's close must leave above zero. */
+/* Closing an identical event must leave nr_comm_events, nr_mmap_events etc. above zero. */
 static void try_each_alone(pid_t pid)
 {
 	placement_enter(false);
 	for (const struct request *request = requests; request < requests + ARRAY_SIZE(requests);
 	     request++) {
-		struct listener twin, listener;
+		struct listener duplicate, listener;
 
-		listen_to(&twin, request, pid ? PERF_SAMPLE_TID : 0, pid);
+		listen_to(&duplicate, request, pid ? PERF_SAMPLE_TID : 0, pid);
 		listen_to(&listener, request, PERF_SAMPLE_TID, pid);
-		do_everything();
-		expect_kinds(&twin, request, request->kinds, "as the elder twin");
-		hang_up(&twin);
-		expect_kinds(&listener, request, request->kinds, "beside a twin");
-		do_everything();
+		generate_all_records();
+		expect_types(&duplicate, request, request->types, "as the first of two events");
+		close_listener(&duplicate);
+		expect_types(&listener, request, request->types, "as the second of two events");
+		generate_all_records();
 		ASSERT_OK(event_disable(&listener.e));
-		expect_kinds(&listener, request, request->kinds, "alone");
-		do_everything();
-		expect_kinds(&listener, request, 0, "disabled");
-		hang_up(&listener);
+		expect_types(&listener, request, request->types, "alone");
+		generate_all_records();
+		expect_types(&listener, request, 0, "disabled");
+		close_listener(&listener);
 	}
 }
 
@@ -141,15 +144,15 @@ static void listen_all_at_once(int cpu, int other_cpu)
 	move_to_cpu(0, cpu);
 	for (size_t i = 0; i < count; i++)
 		listen_to(&listeners[i], &requests[i], i % 2 ? ORIGIN_FIELDS : 0, 0);
-	do_everything();
+	generate_all_records();
 	move_to_cpu(0, other_cpu);
 	for (size_t i = 0; i < count; i++)
-		expect_kinds(&listeners[i], &requests[i], requests[i].kinds, "among others");
-	do_everything();
+		expect_types(&listeners[i], &requests[i], requests[i].types, "among other events");
+	generate_all_records();
 	for (size_t i = 0; i < count; i++) {
 		if (other_cpu != cpu)
-			expect_kinds(&listeners[i], &requests[i], 0, "on another CPU");
-		hang_up(&listeners[i]);
+			expect_types(&listeners[i], &requests[i], 0, "on another CPU");
+		close_listener(&listeners[i]);
 	}
 }
 
@@ -176,8 +179,8 @@ TEST(once_among_events_of_other_pmus)
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
 	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a new name makes a record");
-	EXPECT_NO_RECORD(&ring, "a new name makes one record");
+	ASSERT_NUMBERS(&ring, 1, 1, "a comm change generates a COMM record");
+	EXPECT_NO_RECORD(&ring, "a comm change generates only one record");
 }
 
 TEST(trailer)
@@ -196,14 +199,14 @@ TEST(trailer)
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 		listen_to(&listeners[i], &all, fields[i], getpid());
 	moment.tid = gettid();
-	do_everything();
+	generate_all_records();
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 		ASSERT_OK(event_disable(&listeners[i].e));
 	moment.time.most = wall_ns();
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		struct moment since = moment;
 
-		EXPECT_THAT(ring_head(&listeners[i].ring), "there are records");
+		EXPECT_THAT(ring_head(&listeners[i].ring), "side-band records are generated");
 		while (next_record(&listeners[i].ring, &record))
 			expect_origin(&listeners[i].e, &record, &since);
 	}

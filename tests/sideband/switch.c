@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* SWITCH tells each time that a task leaves its CPU, whether it was preempted, and its return. */
+/*
+ * PERF_RECORD_SWITCH and PERF_RECORD_SWITCH_CPU_WIDE report each switch out, whether it was a
+ * preemption, and each switch in.
+ */
 #include <sched.h>
 #include <sys/resource.h>
 
@@ -20,7 +23,7 @@ static void open_switches(struct event *e, struct ring *ring, pid_t pid)
 	ring_attach(ring, e, RING_BYTES);
 }
 
-/* Sleeps, and is preempted by a move to another CPU if there is one. */
+/* Sleeps, and gets preempted by migrating to another CPU if there is one. */
 static void switch_both_ways(struct child *child)
 {
 	for (int round = 0; round < ROUNDS; round++) {
@@ -53,25 +56,26 @@ TEST(of_a_task)
 
 	while (next_record(&ring, &record)) {
 		EXPECT_EXACT(record.header.type, PERF_RECORD_SWITCH,
-			     "a task's event has the short record");
+			     "a task event gets PERF_RECORD_SWITCH");
 		if (record.origin.tid != (unsigned int)gettid()) {
 			EXPECT_EXACT(record.origin.tid, child->pid,
-				     "only the family's switches are told");
+				     "only the task and its child are reported");
 			continue;
 		}
 		out = !out;
 		EXPECT_EXACT(record.header.misc & (out ? ~PERF_RECORD_MISC_SWITCH_OUT_PREEMPT : ~0),
-			     out ? PERF_RECORD_MISC_SWITCH_OUT : 0, "out and in take turns");
+			     out ? PERF_RECORD_MISC_SWITCH_OUT : 0,
+			     "switch-out and switch-in alternate");
 		if (record.header.misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT)
 			preemptions++;
 		else
 			sleeps += out;
 	}
-	EXPECT_THAT(!out, "the task has come back each time");
-	/* The other CPU's switches go unseen. */
+	EXPECT_THAT(!out, "each switch-out is followed by a switch-in");
+	/* Switches on the other CPU are not recorded. */
 	EXPECT_RANGE(sleeps + preemptions, 2 * ROUNDS,
 		     after.ru_nvcsw + after.ru_nivcsw - before.ru_nvcsw - before.ru_nivcsw,
-		     "each switch is told once");
+		     "each context switch is reported once");
 }
 
 TEST(tells_preemption_from_sleep)
@@ -103,13 +107,13 @@ TEST(tells_preemption_from_sleep)
 			       (PERF_RECORD_MISC_SWITCH_OUT | PERF_RECORD_MISC_SWITCH_OUT_PREEMPT);
 		sleeps += record.header.misc == PERF_RECORD_MISC_SWITCH_OUT;
 	}
-	EXPECT_RANGE(preemptions, 1, ~0U, "a task that yields is preempted");
-	EXPECT_RANGE(sleeps, 1, ~0U, "a task that sleeps is not preempted");
+	EXPECT_RANGE(preemptions, 1, ~0U, "sched_yield() sets PERF_RECORD_MISC_SWITCH_OUT_PREEMPT");
+	EXPECT_RANGE(sleeps, 1, ~0U, "sleeping does not set PERF_RECORD_MISC_SWITCH_OUT_PREEMPT");
 }
 
 TEST(of_a_cpu)
 {
-	struct record record, left = { 0 };
+	struct record record, last_out = { 0 };
 	unsigned int own = 0;
 	struct child *child;
 	struct ring ring;
@@ -123,35 +127,38 @@ TEST(of_a_cpu)
 		child_work(child, &source_task_clock, 0);
 	ASSERT_OK(event_disable(&e));
 
-	/* A busy CPU may fill the ring. */
+	/* A busy CPU may fill the ring buffer. */
 	while (next_record(&ring, &record) && record.header.type != PERF_RECORD_LOST) {
 		EXPECT_EXACT(record.header.type, PERF_RECORD_SWITCH_CPU_WIDE,
-			     "a CPU's event has the long record");
+			     "a CPU-wide event gets PERF_RECORD_SWITCH_CPU_WIDE");
 		if (record.header.misc & PERF_RECORD_MISC_SWITCH_OUT) {
-			left = record;
+			last_out = record;
 			continue;
 		}
 		if (record.origin.tid != (unsigned int)child->pid)
 			continue;
 		own++;
-		/* Some kernels write no record from within a stranger's process that ran between. */
-		if (left.pid == record.pid && record.pid && record.pid != (unsigned int)getpid())
+		/* Some kernels write no record from an unrelated process that ran in between. */
+		if (last_out.pid == record.pid && record.pid &&
+		    record.pid != (unsigned int)getpid())
 			continue;
-		EXPECT_EXACT(left.tid, child->pid, "the task that leaves names the next thread");
-		EXPECT_EXACT(left.pid, getpid(), "the task that leaves names the next process");
-		/* A task that has died and been reaped no longer has an id. */
+		EXPECT_EXACT(last_out.tid, child->pid,
+			     "on switch-out, next_prev_tid is the next task");
+		EXPECT_EXACT(last_out.pid, getpid(),
+			     "on switch-out, next_prev_pid is the next task");
+		/* A reaped task no longer has a tid. */
 		if (record.tid != ~0U)
-			EXPECT_EXACT(record.tid, left.origin.tid,
-				     "the task that comes names the last");
+			EXPECT_EXACT(record.tid, last_out.origin.tid,
+				     "on switch-in, next_prev_tid is the previous task");
 	}
 	if (ring_head(&ring) < ring.size / 2)
-		EXPECT_RANGE(own, ROUNDS, ~0U, "each switch to a task is told");
+		EXPECT_RANGE(own, ROUNDS, ~0U, "each switch to the task is reported");
 }
 
-/* A thread is reaped before it leaves its CPU for the last time. */
+/* A thread is reaped before its final context switch. */
 TEST(of_the_idle_task_and_the_dead)
 {
-	bool out = false, nameless = false;
+	bool out = false, saw_reaped = false;
 	struct child *thread;
 	struct record record;
 	struct ring ring;
@@ -167,14 +174,13 @@ TEST(of_the_idle_task_and_the_dead)
 	while (next_record(&ring, &record) && record.header.type != PERF_RECORD_LOST) {
 		out = !out;
 		if (!EXPECT_EXACT(!!(record.header.misc & PERF_RECORD_MISC_SWITCH_OUT), out,
-				  "out and in take turns on a CPU"))
+				  "switch-out and switch-in alternate on a CPU"))
 			return;
-		nameless |= record.origin.tid == ~0U;
+		saw_reaped |= record.origin.tid == ~0U;
 	}
-	/* The thread may be preempted for long between its reaping and its end. */
+	/* The thread may be preempted for a long time between reaping and its final switch. */
 	if (ring_head(&ring) < ring.size / 2)
-		EXPECT_NOISY(&e, !nameless, exactly(0),
-			     "a task that has been reaped has the id -1");
+		EXPECT_NOISY(&e, !saw_reaped, exactly(0), "a reaped task is reported with tid -1");
 }
 
 TEST_HARNESS_MAIN

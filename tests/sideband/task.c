@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* FORK and EXIT tell the birth and the end of each task once, with its parent and the time. */
+/* PERF_RECORD_FORK and PERF_RECORD_EXIT report each fork and exit once, with parent and time. */
 #include "lib/test.h"
 
 FIXTURE(task)
@@ -30,44 +30,45 @@ FIXTURE_SETUP(task)
 	ring_attach(&self->ring, &self->e, RING_BYTES);
 }
 
-struct birth {
+struct task_record {
 	pid_t pid, tid, parent_pid, parent_tid;
 	u64 not_before;
 };
 
-static void expect_once(struct ring *ring, unsigned int type, struct birth expected)
+static void expect_once(struct ring *ring, unsigned int type, struct task_record expected)
 {
 	unsigned int seen = 0;
 	struct record record;
 
-	/* A CPU's event also sees the rest of the machine. */
+	/* A CPU-wide event also sees unrelated tasks. */
 	while (next_record(ring, &record)) {
 		if (ring->event->pid == -1 && record.tid != (unsigned int)expected.tid)
 			continue;
 		seen++;
-		EXPECT_EXACT(record.header.type, type, "a birth is a FORK and an end an EXIT");
-		EXPECT_EXACT(record.pid, expected.pid, "the record has the process");
-		EXPECT_EXACT(record.tid, expected.tid, "the record has the thread");
+		EXPECT_EXACT(record.header.type, type,
+			     "fork generates FORK and exit generates EXIT");
+		EXPECT_EXACT(record.pid, expected.pid, "the record has the task's pid");
+		EXPECT_EXACT(record.tid, expected.tid, "the record has the task's tid");
 		EXPECT_EXACT(record.task.parent_pid, expected.parent_pid,
-			     "the record has the parent");
+			     "ppid is the parent's pid");
 		EXPECT_EXACT(record.task.parent_tid, expected.parent_tid,
-			     "the record has the parent's thread");
+			     "ptid is the parent's tid");
 		EXPECT_RANGE(record.task.time, expected.not_before, wall_ns(),
-			     "the record has the time");
+			     "the record has the time of the fork or exit");
 	}
-	EXPECT_EXACT(seen, 1, "there is one %s", record_type_name(type));
+	EXPECT_EXACT(seen, 1, "exactly one %s record is generated", record_type_name(type));
 }
 
 TEST_F(task, process)
 {
 	u64 start = wall_ns();
 	struct child *child = child_start();
-	struct birth birth = { child->pid, child->pid, getpid(), gettid(), start };
+	struct task_record expected = { child->pid, child->pid, getpid(), gettid(), start };
 
-	expect_once(&self->ring, PERF_RECORD_FORK, birth);
-	birth.not_before = wall_ns();
+	expect_once(&self->ring, PERF_RECORD_FORK, expected);
+	expected.not_before = wall_ns();
 	child_finish(child);
-	expect_once(&self->ring, PERF_RECORD_EXIT, birth);
+	expect_once(&self->ring, PERF_RECORD_EXIT, expected);
 }
 
 static struct child *inner;
@@ -80,23 +81,23 @@ static void start_thread(void *unused)
 TEST_F(task, thread_of_a_thread)
 {
 	struct child *outer = child_start_thread();
-	struct birth birth = { getpid(), 0, getpid(), outer->pid, wall_ns() };
+	struct task_record expected = { getpid(), 0, getpid(), outer->pid, wall_ns() };
 
 	count_records(&self->ring, PERF_RECORD_FORK);
 	child_call(outer, start_thread, NULL);
-	birth.tid = inner->pid;
-	expect_once(&self->ring, PERF_RECORD_FORK, birth);
+	expected.tid = inner->pid;
+	expect_once(&self->ring, PERF_RECORD_FORK, expected);
 
-	/* At its end, a thread's parent is that of its process. */
-	birth = (struct birth) { getpid(), inner->pid, getppid(), getppid(), wall_ns() };
+	/* At exit, a thread's parent is the parent of its process. */
+	expected = (struct task_record) { getpid(), inner->pid, getppid(), getppid(), wall_ns() };
 	child_finish(inner);
-	expect_once(&self->ring, PERF_RECORD_EXIT, birth);
+	expect_once(&self->ring, PERF_RECORD_EXIT, expected);
 }
 
 TEST(end_of_the_watched_task)
 {
 	struct child *child = child_start();
-	struct birth birth = { child->pid, child->pid, getpid(), gettid(), wall_ns() };
+	struct task_record expected = { child->pid, child->pid, getpid(), gettid(), wall_ns() };
 	struct ring ring;
 	struct event e;
 
@@ -106,7 +107,7 @@ TEST(end_of_the_watched_task)
 	ASSERT_OK(event_open_with_pid(&e, child->pid));
 	ring_attach(&ring, &e, 1);
 	child_finish(child);
-	expect_once(&ring, PERF_RECORD_EXIT, birth);
+	expect_once(&ring, PERF_RECORD_EXIT, expected);
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A tracepoint counts each time that the kernel passes it, and a sample has the tracepoint's fields. */
+/* A tracepoint event counts each hit, and PERF_SAMPLE_RAW has the tracepoint's fields. */
 #include "lib/probe.h"
 #include "lib/test.h"
 
@@ -16,7 +16,7 @@ static long raw_number(const struct record *record, const char *field, size_t si
 	const void *at = record->sample.raw.bytes + offset;
 
 	if (!EXPECT_RANGE(offset + size, 0, record->sample.raw.count,
-			  "the raw data holds each field"))
+			  "the raw data covers each field"))
 		case_stop();
 	return size == sizeof(short) ? *(const unsigned short *)at : *(const int *)at;
 }
@@ -27,7 +27,7 @@ TEST(has_raw_data)
 	struct ring rings[2];
 	struct record record;
 
-	/* The second must not be left with what the first has made of the sample. */
+	/* Sample data prepared for the first event must not leak into the second's sample. */
 	for (int i = 0; i < 2; i++) {
 		event_init_sampler(&events[i], &source_tracepoint,
 				   PERF_SAMPLE_RAW | PERF_SAMPLE_ID | PERF_SAMPLE_CPU);
@@ -39,19 +39,20 @@ TEST(has_raw_data)
 	emit_numbers(1, 4);
 	for (int i = 0; i < 2; i++) {
 		for (int number = 1 + i; number <= 4; number += 1 + i) {
-			ASSERT_RECORD(&rings[i], &record, SAMPLE, "a period makes a sample");
+			ASSERT_RECORD(&rings[i], &record, SAMPLE,
+				      "each sample_period generates a sample");
 			expect_origin(&events[i], &record,
 				      &(struct moment) { .cpu = placement_cpu() });
 			EXPECT_EXACT(raw_number(&record, " common_type;", sizeof(short)),
-				     events[i].attr.config, "the raw data names its tracepoint");
+				     events[i].attr.config, "common_type is the tracepoint id");
 			EXPECT_RANGE(raw_number(&record, " common_pid;", sizeof(int)), 1, INT_MAX,
-				     "the raw data names a task");
+				     "common_pid is a valid pid");
 			EXPECT_EXACT(strtol((char *)record.sample.raw.bytes +
 						    tracepoint_field(RENAME, " newcomm["),
 					    NULL, 10),
 				     number, "the raw data has the tracepoint's fields");
 		}
-		EXPECT_NO_RECORD(&rings[i], "only a period makes a sample");
+		EXPECT_NO_RECORD(&rings[i], "only a full sample_period generates a sample");
 	}
 }
 
@@ -66,18 +67,19 @@ TEST(is_in_the_kernel)
 	ASSERT_OK(event_open(&user_only));
 	source_work(&source_tracepoint, 1);
 	ASSERT_OK(event_read(&user_only));
-	EXPECT_COUNT(&user_only, 0, "exclude_kernel leaves a kernel's tracepoint out");
+	EXPECT_COUNT(&user_only, 0, "exclude_kernel omits a kernel tracepoint's hits");
 
 	unknown.attr.config = UINT16_MAX;
 	EXPECT_THAT(event_open(&unknown) && (errno == EINVAL || errno == ENOENT),
-		    "an unknown tracepoint is refused");
+		    "an unknown tracepoint id is rejected");
 	unknown = user_only;
 	unknown.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
 	unknown.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY;
-	EXPECT_ERRNO(event_open(&unknown), EOPNOTSUPP, "a tracepoint has no branch stack");
+	EXPECT_ERRNO(event_open(&unknown), EOPNOTSUPP,
+		     "a tracepoint rejects PERF_SAMPLE_BRANCH_STACK");
 }
 
-/* The scheduler's tracepoints also tell the task that they are about. */
+/* Scheduler tracepoints are also delivered to their target task (__perf_task()). */
 TEST(reaches_the_task_that_it_names)
 {
 	struct event events[3];
@@ -101,9 +103,9 @@ TEST(reaches_the_task_that_it_names)
 		child_work(child, &source_tracepoint, 0);
 		child_await_sleep(child);
 		ASSERT_OK(event_read(&events[i]));
-		/* The child's reply may wake its parent too, and an interrupt anyone. */
+		/* The child's reply may also wake its parent, and an interrupt any task. */
 		EXPECT_RESULT_IN(&events[i], value, between(mark.value + 1, ~0ULL),
-				 "a task's waking counts for that task");
+				 "sched_waking counts for the woken task");
 	}
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A filter decides which hits of a tracepoint count, in the event's children too. */
+/* PERF_EVENT_IOC_SET_FILTER selects which tracepoint hits count, in inherited events too. */
 #include "lib/probe.h"
 #include "lib/test.h"
 
@@ -31,11 +31,12 @@ TEST(selects_hits)
 		events[i].attr.inherit = 1;
 		ASSERT_OK(event_open(&events[i]));
 		EXPECT_ERRNO(set_filter(&events[i], "no_such_field == 1"), EINVAL,
-			     "a filter uses the tracepoint's fields");
-		EXPECT_ERRNO(set_filter(&events[i], NULL), EFAULT, "a filter is read from memory");
+			     "SET_FILTER rejects an unknown field");
+		EXPECT_ERRNO(set_filter(&events[i], NULL), EFAULT,
+			     "SET_FILTER rejects a NULL pointer");
 		ASSERT_OK(set_filter(&events[i], filters[i].filter));
 		EXPECT_ERRNO(set_filter(&events[i], "common_pid != 0"), EEXIST,
-			     "an event has one filter");
+			     "SET_FILTER rejects a second filter");
 		ASSERT_OK(event_enable(&events[i]));
 	}
 	prevent_context_swap();
@@ -44,14 +45,14 @@ TEST(selects_hits)
 	read_each(events, ARRAY_SIZE(events));
 	for (size_t i = 0; i < ARRAY_SIZE(filters); i++)
 		EXPECT_RESULT(&events[i], value, 2 * filters[i].hits,
-			      "the filter %s selects its hits", filters[i].filter);
+			      "only hits that match %s are counted", filters[i].filter);
 }
 
 TEST(has_no_programs_at_first)
 {
 	union {
 		struct perf_event_query_bpf head;
-		char room[sizeof(struct perf_event_query_bpf) + 2 * sizeof(__u32)];
+		char buffer[sizeof(struct perf_event_query_bpf) + 2 * sizeof(__u32)];
 	} query = { { .ids_len = 2, .prog_cnt = 99 } };
 	struct event e;
 

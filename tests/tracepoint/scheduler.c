@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The scheduler's tracepoints name a task that need not be running, and one of them counts in weights. */
+/*
+ * Scheduler tracepoints can target a task that is not running (__perf_task()), and
+ * sched_stat_runtime adds the runtime, not 1, per hit (__perf_count()).
+ */
 #include "lib/probe.h"
 #include "lib/test.h"
 
@@ -7,7 +10,7 @@
 #define RUNTIME "sched/sched_stat_runtime"
 #define RUNTIME_PERIOD (100 * USEC)
 
-static void take_a_name(void *unused)
+static void set_comm_to_pid(void *unused)
 {
 	emit_number(getpid());
 }
@@ -24,7 +27,7 @@ TEST(cannot_trap_the_task_that_it_names)
 	*trapping = *plain;
 	trapping->attr.sigtrap = trapping->attr.remove_on_exec = 1;
 	child = child_start();
-	child_call(child, take_a_name, NULL);
+	child_call(child, set_comm_to_pid, NULL);
 	child_await_sleep(child);
 	snprintf(filter, sizeof(filter), "comm == \"%07u\"", child->pid);
 	for (int i = 0; i < 2; i++) {
@@ -34,8 +37,8 @@ TEST(cannot_trap_the_task_that_it_names)
 	}
 	child_work(child, &source_tracepoint, 0);
 	read_each(events, 2);
-	EXPECT_RESULT(plain, value, 1, "a task's waking counts once for that task");
-	EXPECT_RESULT(trapping, value, 0, "only the running task can be trapped");
+	EXPECT_RESULT(plain, value, 1, "sched_waking counts once for the woken task");
+	EXPECT_RESULT(trapping, value, 0, "a sigtrap event ignores hits from other tasks");
 }
 
 TEST(counts_in_weights)
@@ -57,7 +60,7 @@ TEST(counts_in_weights)
 		ASSERT_OK(event_open_with_group(&events[i], events->fd));
 		ring_attach(&rings[i], &events[i], RING_BYTES);
 	}
-	/* The scheduler tells the time that has been used when the task leaves its CPU. */
+	/* The scheduler reports the accumulated runtime when the task is switched out. */
 	leave_cpu();
 	ASSERT_OK(event_enable(each));
 	work_spin(5 * RUNTIME_PERIOD);
@@ -65,21 +68,21 @@ TEST(counts_in_weights)
 	ASSERT_OK(event_disable(each));
 	read_each(events, 2);
 	EXPECT_NOISY(each, less(2 * RUNTIME_PERIOD, each->result.value), exactly(0),
-		     "a hit counts its weight");
+		     "a hit adds its runtime to the count");
 	while (next_record_of(&rings[0], &record, PERF_RECORD_SAMPLE)) {
 		sum += record.sample.period;
 		EXPECT_THAT(record.sample.callchain.count &&
 				    record.sample.callchain.words[0] == PERF_CONTEXT_KERNEL,
-			    "a tracepoint has the kernel's frames");
+			    "a tracepoint's callchain has kernel frames");
 	}
-	EXPECT_EXACT(sum, each->result.value, "a sample's period is its hit's weight");
+	EXPECT_EXACT(sum, each->result.value, "PERF_SAMPLE_PERIOD is the hit's runtime");
 	while (next_record(&rings[1], &record)) {
 		samples += record.header.type == PERF_RECORD_SAMPLE;
 		throttles += record.header.type == PERF_RECORD_THROTTLE;
 	}
 	if (!throttles)
 		EXPECT_EXACT(samples, periodic->result.value / RUNTIME_PERIOD,
-			     "a hit has a sample for each period that it fills");
+			     "a hit generates one sample per elapsed sample_period");
 }
 
 TEST_HARNESS_MAIN

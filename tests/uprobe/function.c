@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A uprobe counts each entry to, or return from, a function of a file, and changes nothing in it. */
+/*
+ * A uprobe counts each entry to a function, a uretprobe each return, without changing its
+ * behaviour.
+ */
 #include "lib/privilege.h"
 #include "lib/probe.h"
 #include "lib/test.h"
 
-/* The kernel raises it while a probe is on the function. It must lie in the file. */
+/* The ref_ctr, incremented while the function is probed. It must be file-backed. */
 static volatile unsigned short semaphore __attribute__((section(".data")));
 
 TEST(obeys_the_general_rules)
@@ -23,10 +26,10 @@ TEST(survives_a_context_swap)
 	child_work(child_start(), &source_uprobe, 2);
 	source_work(&source_uprobe, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 3, "a uprobe counts in a task that has swapped contexts");
+	EXPECT_COUNT(&e, 3, "a uprobe keeps counting after a context swap");
 }
 
-/* The probes on one instruction must agree on their counter, also those of another run of the suite. */
+/* All uprobes at one offset must share ref_ctr_offset, even those of a concurrent test run. */
 static __attribute__((noinline)) unsigned long guarded_function(unsigned long argument)
 {
 	asm volatile("" : "+r"(argument));
@@ -36,7 +39,7 @@ static __attribute__((noinline)) unsigned long guarded_function(unsigned long ar
 TEST(entry_and_return)
 {
 	unsigned long (*volatile function)(unsigned long) = guarded_function;
-	struct event entry, leaving;
+	struct event entry, retprobe;
 	struct record record;
 	struct ring ring;
 
@@ -45,31 +48,32 @@ TEST(entry_and_return)
 	entry.attr.disabled = 0;
 	entry.attr.config = file_offset_of((void *)&semaphore) << 32;
 	entry.attr.probe_offset = file_offset_of(guarded_function);
-	leaving = entry;
-	leaving.attr.config |= PROBE_RETURN;
+	retprobe = entry;
+	retprobe.attr.config |= PROBE_RETURN;
 	semaphore = 0;
 	ASSERT_OK(event_open(&entry));
 	ring_attach(&ring, &entry, 1);
-	ASSERT_OK(event_open(&leaving));
-	ASSERT_OK(event_ioctl(&leaving, PERF_EVENT_IOC_SET_OUTPUT, entry.fd));
-	EXPECT_EXACT(semaphore, 1, "a probe raises its reference counter");
+	ASSERT_OK(event_open(&retprobe));
+	ASSERT_OK(event_ioctl(&retprobe, PERF_EVENT_IOC_SET_OUTPUT, entry.fd));
+	EXPECT_EXACT(semaphore, 1, "a uprobe increments its reference counter");
 
 	for (unsigned long call = 0; call < 3; call++) {
-		EXPECT_EXACT(function(call), call + 1, "a probed function works as before");
-		ASSERT_RECORD(&ring, &record, SAMPLE, "an entry makes a sample");
-		EXPECT_EXACT(record.origin.id, id_of(&entry), "the entry comes first");
+		EXPECT_EXACT(function(call), call + 1, "a probed function returns the same result");
+		ASSERT_RECORD(&ring, &record, SAMPLE, "function entry generates a sample");
+		EXPECT_EXACT(record.origin.id, id_of(&entry), "the uprobe's sample comes first");
 		EXPECT_EXACT(record.sample.ip, (uintptr_t)guarded_function,
-			     "the sample is at the probe");
-		ASSERT_RECORD(&ring, &record, SAMPLE, "a return makes a sample");
-		EXPECT_EXACT(record.origin.id, id_of(&leaving), "the return comes second");
+			     "the sample's ip is the probed address");
+		ASSERT_RECORD(&ring, &record, SAMPLE, "function return generates a sample");
+		EXPECT_EXACT(record.origin.id, id_of(&retprobe),
+			     "the uretprobe's sample comes second");
 		EXPECT_THAT(record.sample.ip != (uintptr_t)guarded_function,
-			    "a return is no entry");
+			    "a uretprobe sample's ip is not the function entry");
 	}
 	ring_unmap(&ring);
-	event_close(&leaving);
+	event_close(&retprobe);
 	event_close(&entry);
-	EXPECT_EXACT(semaphore, 0, "the last close lowers the reference counter");
-	EXPECT_EXACT(function(1), 2, "a function works after its probe has gone");
+	EXPECT_EXACT(semaphore, 0, "the last close decrements the reference counter");
+	EXPECT_EXACT(function(1), 2, "a function works after its uprobe is removed");
 }
 
 TEST(survives_exec)
@@ -85,7 +89,7 @@ TEST(survives_exec)
 	child_exec(child);
 	child_work(child, &source_uprobe, 2);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 2, "a probe is put into each new mapping of its file");
+	EXPECT_COUNT(&e, 2, "a uprobe is installed in each new mapping of its file");
 }
 
 TEST(refusals)
@@ -95,14 +99,14 @@ TEST(refusals)
 	event_init_source(&good, &source_uprobe);
 	e = good;
 	e.attr.uprobe_path = (uintptr_t) "/no/such/file";
-	EXPECT_ERRNO(event_open(&e), ENOENT, "a probe's file exists");
+	EXPECT_ERRNO(event_open(&e), ENOENT, "uprobe_path must exist");
 	e.attr.uprobe_path = (uintptr_t) "/";
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a probe's file is a regular one");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "uprobe_path must be a regular file");
 	e.attr.uprobe_path = 0;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a probe has a file");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "uprobe_path must not be NULL");
 	e = good;
 	e.attr.probe_offset = 1ULL << 30;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a probe lies inside its file");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "probe_offset must be within the file");
 	drop_privilege(CAPABILITY(PERFMON));
 	EXPECT_ERRNO(event_open(&good), EACCES, "a uprobe needs more than CAP_PERFMON");
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A read in user space agrees with read(2), whatever has happened to the counter in between. */
+/*
+ * A user-space counter read (rdpmc) agrees with read(2) across reset, migration, overflow and
+ * multiplexing.
+ */
 #include "lib/crowd.h"
 #include "lib/test.h"
 #include "pmu/file.h"
@@ -14,7 +17,7 @@ FIXTURE(counter)
 
 FIXTURE_SOURCES(counter, HARDWARE_SOURCES);
 
-static bool has_switch(void)
+static bool has_user_access_sysctl(void)
 {
 	return pmu_file_exists("/proc/sys/kernel/" USER_ACCESS);
 }
@@ -25,14 +28,13 @@ FIXTURE_SETUP(counter)
 
 	source_need_events(variant->source, 2);
 	event_init_source(&self->e, variant->source);
-	if (has_switch() && sysctl_get(USER_ACCESS) != 1)
+	if (has_user_access_sysctl() && sysctl_get(USER_ACCESS) != 1)
 		ASSERT_OK(sysctl_set(USER_ACCESS, 1));
 	open_readable(&self->e);
 	ASSERT_OK(event_enable(&self->e));
 	page = self->e.mmap_buffer;
-	if (!has_switch() && (!page->cap_user_rdpmc || !ARCH_READS_COUNTERS))
-		case_skip(
-			"the kernel offers no counter to user space: see the PMU's rdpmc or kernel.perf_user_access");
+	if (!has_user_access_sysctl() && (!page->cap_user_rdpmc || !ARCH_READS_COUNTERS))
+		case_skip("no user counter access: see the PMU's rdpmc or kernel.perf_user_access");
 }
 
 static void expect_agreement(struct event *e, const char *when)
@@ -42,32 +44,33 @@ static void expect_agreement(struct event *e, const char *when)
 
 	ASSERT_OK(event_read(e));
 	before = e->result;
-	/* The workload's last events must be in the counter, and not yet in the kernel's count. */
+	/* The latest events must be in the hardware counter, and not yet in event->count. */
 	work_events(source_of(e), source_period(source_of(e)) / 4);
-	if (!EXPECT_THAT(!event_read_user(e), "a running counter can be read %s", when))
+	if (!EXPECT_THAT(!event_read_user(e), "user space can read an active counter %s", when))
 		case_stop();
 	user = e->result;
 	ASSERT_OK(event_read(e));
-	EXPECT_RANGE(user.value, before.value + 1, e->result.value, "the count agrees %s", when);
+	EXPECT_RANGE(user.value, before.value + 1, e->result.value, "the count matches read() %s",
+		     when);
 	EXPECT_NEAR(e, user.value, e->result.value, (e->result.value - before.value) / 2,
-		    "the count is fresh");
+		    "the user-space count is up to date");
 	if (!page->cap_user_time)
 		return;
-	/* The page's factor is a rounded one. */
+	/* time_mult is rounded. */
 	EXPECT_RANGE(user.enabled, before.enabled,
 		     e->result.enabled + clock_drift(e->result.enabled),
-		     "the enabled time agrees %s", when);
+		     "time_enabled matches read() %s", when);
 	EXPECT_EXACT(user.enabled - user.running, e->result.enabled - e->result.running,
-		     "the running time agrees %s", when);
+		     "time_running matches read() %s", when);
 }
 
 TEST_F(counter, agrees_with_read)
 {
 	struct event *e = &self->e;
 
-	expect_agreement(e, "at first");
+	expect_agreement(e, "initially");
 	EXPECT_RANGE(((struct perf_event_mmap_page *)e->mmap_buffer)->pmc_width, 32, 64,
-		     "the page tells the counter's width");
+		     "pmc_width is the counter width");
 	ASSERT_OK(event_reset(e));
 	leave_cpu();
 	expect_agreement(e, "after a reset and a sleep");
@@ -76,9 +79,10 @@ TEST_F(counter, agrees_with_read)
 	expect_agreement(e, "after a migration");
 	ASSERT_OK(event_disable(e));
 	ASSERT_OK(event_read(e));
-	EXPECT_ERRNO(event_read_user(e), EOPNOTSUPP, "a disabled event offers no counter");
+	EXPECT_ERRNO(event_read_user(e), EOPNOTSUPP,
+		     "user space cannot read a disabled event's counter");
 	EXPECT_EXACT(((struct perf_event_mmap_page *)e->mmap_buffer)->offset, e->result.value,
-		     "a disabled event's page has its count");
+		     "a disabled event's offset is its count");
 	ASSERT_OK(event_enable(e));
 	expect_agreement(e, "after an enable");
 }
@@ -91,7 +95,8 @@ TEST_F(counter, after_a_reset)
 	ASSERT_OK(event_reset(&self->e));
 	ASSERT_OK(event_read_user_value(&self->e, &value));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_RANGE(value, 0, self->e.result.value, "the count agrees after a reset");
+	EXPECT_RANGE(value, 0, self->e.result.value,
+		     "the count matches read() after PERF_EVENT_IOC_RESET");
 }
 
 TEST_F(counter, on_every_counter)
@@ -99,10 +104,10 @@ TEST_F(counter, on_every_counter)
 	struct event events[MOST_COUNTERS];
 	unsigned int count;
 
-	/* Arm's instruction counter takes no event that asks for user access. */
+	/* Arm's fixed instruction counter is not used for events that request user access. */
 	event_init_source(events, variant->source);
 	event_request_user_read(events);
-	/* A rotation could give the probe our own event's counter. */
+	/* A rotation could give our event's counter to the capacity probe. */
 	ASSERT_OK(event_disable(&self->e));
 	count = less(ASSERT_OK(event_capacity(events)), 1);
 	ASSERT_OK(event_enable(&self->e));
@@ -116,10 +121,10 @@ TEST_F(counter, on_every_counter)
 	}
 	for (unsigned int i = 0; i < count; i++)
 		expect_agreement(&events[i], "on each counter");
-	/* Access is for the task, and must outlast one of its events. */
+	/* User access is per task, and must survive closing one of its events. */
 	event_close(&self->e);
 	leave_cpu();
-	expect_agreement(events, "after another event's close");
+	expect_agreement(events, "after closing another event");
 }
 
 TEST_F(counter, across_overflows)
@@ -142,17 +147,18 @@ TEST_F(counter, while_multiplexed)
 
 	REQUIRE(multiplex);
 	crowd_open(&crowd, variant->source, source_capacity(variant->source));
-	EXPECT_THAT(crowd_work_until_waiting(&crowd, &self->e), "the event loses its counter");
+	EXPECT_THAT(crowd_work_until_waiting(&crowd, &self->e),
+		    "multiplexing schedules the event out");
 	for (int round = 0; round < 2; round++) {
 		before = read_mark(&self->e);
 		if (event_read_user_value(&self->e, &value))
 			value = page->offset;
 		ASSERT_OK(event_read(&self->e));
 		EXPECT_NEAR(&self->e, value, before.value, self->e.result.value - before.value,
-			    "the page has the count, with or without a counter");
+			    "the user page gives the count, active or inactive");
 		if (!round)
 			EXPECT_THAT(crowd_work_until_run(&crowd, &self->e),
-				    "the event gets a counter again");
+				    "multiplexing schedules the event back in");
 	}
 	crowd_close(&crowd);
 	leave_cpu();
@@ -161,27 +167,27 @@ TEST_F(counter, while_multiplexed)
 
 TEST(is_offered_only_on_request)
 {
-	struct event plain, asking;
+	struct event plain, requesting;
 
 	event_init_source(&plain, &source_cycles);
 	plain.attr.disabled = 0;
-	asking = plain;
-	event_request_user_read(&asking);
-	if (!has_switch() || asking.attr.config1 == plain.attr.config1)
-		case_skip("this architecture offers counters without being asked");
+	requesting = plain;
+	event_request_user_read(&requesting);
+	if (!has_user_access_sysctl() || requesting.attr.config1 == plain.attr.config1)
+		case_skip("this architecture has no per-event request for user access");
 	ASSERT_OK(sysctl_set(USER_ACCESS, 1));
 	ASSERT_OK(event_open(&plain));
 	ASSERT_OK(event_map_page(&plain));
 	EXPECT_ERRNO(event_read_user(&plain), EOPNOTSUPP,
-		     "an event that does not ask is offered nothing");
+		     "user access must be requested in config1");
 	EXPECT_EXACT(((struct perf_event_mmap_page *)plain.mmap_buffer)->index, 0,
-		     "an event that does not ask is told no counter");
-	EXPECT_ERRNO(event_open_with_cpu(&asking, placement_cpu()), EINVAL,
-		     "a CPU's event cannot ask");
+		     "index is 0 unless user access is requested");
+	EXPECT_ERRNO(event_open_with_cpu(&requesting, placement_cpu()), EINVAL,
+		     "a CPU-wide event cannot request user access");
 	ASSERT_OK(sysctl_set(USER_ACCESS, 0));
-	open_readable(&asking);
-	EXPECT_ERRNO(event_read_user(&asking), EOPNOTSUPP,
-		     "nothing is offered while the sysctl is off");
+	open_readable(&requesting);
+	EXPECT_ERRNO(event_read_user(&requesting), EOPNOTSUPP,
+		     "kernel.perf_user_access=0 disables user access");
 }
 
 TEST_HARNESS_MAIN

@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The user page describes itself, and holds the count and the times of the event's last update. */
+/*
+ * struct perf_event_mmap_page has a valid version, size and capabilities, and the count and times
+ * of the last perf_event_update_userpage().
+ */
 #include "lib/crowd.h"
 #include "lib/test.h"
 #include "pmu/user_read.h"
 
 #define SPIN (200 * USEC)
 
-/* The kernel does not refresh a breakpoint's page when it starts. */
+/* The kernel does not update a breakpoint's user page when it is scheduled in. */
 #define PAGED_SOURCES(X, f) VERBATIM(HARDWARE_SOURCES(X, f) X(f, page_faults) CLOCK_SOURCES(X, f))
 SOURCE_FIXTURE(page, PAGED_SOURCES);
 
-/* A consistent copy. An odd lock is seen only from another CPU. */
+/* Copy the page under its seqlock. An odd lock value is visible only from another CPU. */
 static struct perf_event_mmap_page snapshot(const struct event *e)
 {
 	const volatile struct perf_event_mmap_page *page = e->mmap_buffer;
@@ -22,7 +25,7 @@ static struct perf_event_mmap_page snapshot(const struct event *e)
 		       offsetof(typeof(copy), __reserved) - offsetof(typeof(copy), index));
 		__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	} while (copy.lock != page->lock);
-	EXPECT_EXACT(copy.lock % 2, 0, "the lock is even between updates");
+	EXPECT_EXACT(copy.lock % 2, 0, "lock is even between updates");
 	return copy;
 }
 
@@ -35,26 +38,26 @@ TEST(describes_itself)
 	ASSERT_OK(event_open(&e));
 	ASSERT_OK(event_map_page(&e));
 	page = e.mmap_buffer;
-	EXPECT_EXACT(page->compat_version, 0, "the layout is the first one");
-	EXPECT_EXACT(page->cap_bit0, 0, "the old capability bit is clear");
-	EXPECT_EXACT(page->cap_bit0_is_deprecated, 1, "the page says that the old bit is clear");
+	EXPECT_EXACT(page->compat_version, 0, "compat_version is 0");
+	EXPECT_EXACT(page->cap_bit0, 0, "cap_bit0 is clear");
+	EXPECT_EXACT(page->cap_bit0_is_deprecated, 1, "cap_bit0_is_deprecated is set");
 	EXPECT_RANGE(page->size, offsetof(typeof(*page), __reserved),
-		     offsetof(typeof(*page), data_head), "the page tells its size");
-	EXPECT_EXACT(page->index, 0, "a software event has no counter to read");
-	EXPECT_EXACT(page->cap_user_rdpmc, 0, "a software event has no counter to read");
+		     offsetof(typeof(*page), data_head), "size covers the fields in use");
+	EXPECT_EXACT(page->index, 0, "a software event has no rdpmc counter");
+	EXPECT_EXACT(page->cap_user_rdpmc, 0, "a software event has no rdpmc counter");
 }
 
-/* The update came between the readings @before and e->result. */
+/* The page was updated between the reads that gave @before and e->result. */
 static void expect_times(const struct event *e, const struct perf_event_mmap_page *page,
 			 struct event_result before, const char *when)
 {
 	EXPECT_RANGE(page->time_enabled, before.enabled, e->result.enabled,
-		     "the page has the enabled time %s", when);
+		     "the user page has time_enabled %s", when);
 	EXPECT_RANGE(page->time_running, before.running, e->result.running,
-		     "the page has the running time %s", when);
+		     "the user page has time_running %s", when);
 	if (!page->index)
 		EXPECT_RANGE(page->offset, before.value, e->result.value,
-			     "the page has the count %s", when);
+			     "the user page has the count %s", when);
 }
 
 TEST_F(page, is_kept_up_to_date)
@@ -67,7 +70,7 @@ TEST_F(page, is_kept_up_to_date)
 	event_init_source(&e, variant->source);
 	e.attr.disabled = 0;
 	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
-	/* So that the two times differ. */
+	/* Make time_enabled and time_running differ. */
 	if (placement_has_other_cpu()) {
 		move_to_cpu(0, placement_other_cpu());
 		work_spin(SPIN);
@@ -78,7 +81,7 @@ TEST_F(page, is_kept_up_to_date)
 	ASSERT_OK(event_map_page(&e));
 	page = snapshot(&e);
 	ASSERT_OK(event_read(&e));
-	expect_times(&e, &page, before, "of its mapping");
+	expect_times(&e, &page, before, "as of mmap()");
 
 	for (int round = 0; round < 2; round++) {
 		source_work(variant->source, 1);
@@ -93,8 +96,9 @@ TEST_F(page, is_kept_up_to_date)
 		}
 		page = snapshot(&e);
 		ASSERT_OK(event_read(&e));
-		EXPECT_THAT(page.lock != lock, "an update moves the lock");
-		expect_times(&e, &page, before, round ? "of an enable" : "of a context switch");
+		EXPECT_THAT(page.lock != lock, "an update increments lock");
+		expect_times(&e, &page, before,
+			     round ? "as of the enable" : "as of the context switch");
 	}
 
 	ASSERT_OK(event_disable(&e));
@@ -102,8 +106,8 @@ TEST_F(page, is_kept_up_to_date)
 	ASSERT_OK(event_reset(&e));
 	page = snapshot(&e);
 	before.value = e.result.value = 0;
-	EXPECT_EXACT(page.index, 0, "a disabled event has no counter to read");
-	expect_times(&e, &page, before, "of a reset");
+	EXPECT_EXACT(page.index, 0, "a disabled event has index 0");
+	expect_times(&e, &page, before, "as of the reset");
 }
 
 static u64 time_of_a_record(struct ring *ring)
@@ -111,11 +115,11 @@ static u64 time_of_a_record(struct ring *ring)
 	struct record record;
 
 	emit_number(0);
-	ASSERT_RECORD(ring, &record, COMM, "a new name makes a record");
+	ASSERT_RECORD(ring, &record, COMM, "a comm change generates a COMM record");
 	return record.origin.time;
 }
 
-/* From the same timer, time_zero gives a record's time, and time_offset the time since the update. */
+/* From one cycle count, time_zero gives a record timestamp, time_offset the time since update. */
 TEST(tells_the_time_of_records)
 {
 	struct perf_event_mmap_page page;
@@ -133,9 +137,9 @@ TEST(tells_the_time_of_records)
 	ASSERT_OK(event_reset(&e));
 	page = snapshot(&e);
 	if (!page.cap_user_time_zero)
-		case_skip("perf's clock is no timer that user space can read");
+		case_skip("no cap_user_time_zero: user space cannot read the perf clock");
 	EXPECT_RANGE(page.time_zero - page.time_offset, before, time_of_a_record(&ring),
-		     "the two origins lie apart by the time of the update");
+		     "time_zero - time_offset is the timestamp of the update");
 }
 
 TEST(includes_children_that_have_ended)
@@ -158,7 +162,7 @@ TEST(includes_children_that_have_ended)
 	leave_cpu();
 	page = snapshot(&e);
 	ASSERT_OK(event_read(&e));
-	expect_times(&e, &page, before, "of the whole family");
+	expect_times(&e, &page, before, "including exited children");
 }
 
 TEST(of_an_event_that_waits)
@@ -175,7 +179,7 @@ TEST(of_an_event_that_waits)
 		crowd.events[i].attr.pinned = 1;
 		ASSERT_OK(event_open(&crowd.events[i]));
 	}
-	/* The driver is never asked to start an event that comes after one without a counter. */
+	/* Once a flexible event fails to get a counter, pmu->add() is not called for later ones. */
 	crowd.events->attr.pinned = 0;
 	ASSERT_OK(event_open(crowd.events));
 	group_open(members, 2);
@@ -188,7 +192,7 @@ TEST(of_an_event_that_waits)
 		leave_cpu();
 		page = snapshot(&members[i]);
 		ASSERT_OK(event_read(&members[i]));
-		expect_times(&members[i], &page, before, "of the last try to schedule it");
+		expect_times(&members[i], &page, before, "as of the last scheduling attempt");
 	}
 }
 
