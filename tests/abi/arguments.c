@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* perf_event_open() takes a task that lives, a CPU that can exist, and the flags that it knows. */
+/* perf_event_open() accepts only a live pid, a possible CPU and known flags. */
 #include <fcntl.h>
 
 #include "lib/test.h"
 #include "pmu/file.h"
 
-/* One above the last CPU that the machine can ever have. */
+/* The highest possible CPU plus one. */
 static int cpu_limit(void)
 {
 	struct cpu_mask possible;
@@ -22,24 +22,26 @@ static int cpu_limit(void)
 TEST(task_and_cpu)
 {
 	struct child *child = child_start();
-	pid_t ended = child->pid;
+	pid_t exited = child->pid;
 	struct event e;
 
 	event_init_dummy(&e);
 	EXPECT_ERRNO(event_open_with_options(&e, -1, -1, -1), EINVAL,
-		     "an event has a task or a CPU");
-	EXPECT_ERRNO(event_open_with_options(&e, 0, -2, -1), EINVAL, "only -1 stands for any CPU");
+		     "pid and cpu cannot both be -1");
+	EXPECT_ERRNO(event_open_with_options(&e, 0, -2, -1), EINVAL, "cpu < -1 is rejected");
 	EXPECT_ERRNO(event_open_with_options(&e, 0, cpu_limit(), -1), EINVAL,
-		     "a task's CPU can exist");
-	EXPECT_ERRNO(event_open_with_cpu(&e, cpu_limit()), EINVAL, "a CPU can exist");
+		     "a per-task event needs a possible CPU");
+	EXPECT_ERRNO(event_open_with_cpu(&e, cpu_limit()), EINVAL,
+		     "a CPU-wide event needs a possible CPU");
 	EXPECT_THAT(!event_open_with_options(&e, 0, cpu_limit() - 1, -1),
-		    "the last CPU can be named");
-	EXPECT_ERRNO(event_open_with_pid(&e, -2), ESRCH, "only -1 stands for every task");
+		    "the highest possible CPU is accepted");
+	EXPECT_ERRNO(event_open_with_pid(&e, -2), ESRCH, "pid < -1 is rejected");
 	child_finish(child);
-	EXPECT_ERRNO(event_open_with_pid(&e, ended), ESRCH, "the task exists");
+	EXPECT_ERRNO(event_open_with_pid(&e, exited), ESRCH,
+		     "the pid of a reaped task is rejected");
 
 	e.attr.sigtrap = e.attr.remove_on_exec = 1;
-	EXPECT_ERRNO(event_open_with_cpu(&e, 0), EINVAL, "sigtrap needs a task");
+	EXPECT_ERRNO(event_open_with_cpu(&e, 0), EINVAL, "attr.sigtrap needs a per-task event");
 }
 
 TEST(zombie)
@@ -52,7 +54,7 @@ TEST(zombie)
 		_exit(0);
 	ASSERT_OK(waitid(P_PID, zombie, &info, WEXITED | WNOWAIT));
 	event_init_dummy(&e);
-	EXPECT_ERRNO(event_open_with_pid(&e, zombie), ESRCH, "the task has not ended");
+	EXPECT_ERRNO(event_open_with_pid(&e, zombie), ESRCH, "the pid of a zombie is rejected");
 	ASSERT_OK(waitpid(zombie, NULL, 0));
 }
 
@@ -63,17 +65,16 @@ TEST(flags)
 	event_init_dummy(&e);
 	for (int bit = 4; bit < 8 * (int)sizeof(long); bit++)
 		EXPECT_ERRNO(event_open_with_flags(&e, 0, -1, -1, 1UL << bit), EINVAL,
-			     "flag %d is unknown", bit);
+			     "unknown flag bit %d is rejected", bit);
 	ASSERT_OK(event_open_with_flags(&e, 0, -1, -1, 0));
-	EXPECT_EXACT(fcntl(e.fd, F_GETFD), 0, "by default a descriptor outlives exec");
-	EXPECT_EXACT(fcntl(e.fd, F_GETFL) & O_ACCMODE, O_RDWR,
-		     "a descriptor is for reading and writing");
+	EXPECT_EXACT(fcntl(e.fd, F_GETFD), 0, "FD_CLOEXEC is clear by default");
+	EXPECT_EXACT(fcntl(e.fd, F_GETFL) & O_ACCMODE, O_RDWR, "the file descriptor is O_RDWR");
 	ASSERT_OK(event_open_with_flags(&e, 0, -1, -1, PERF_FLAG_FD_CLOEXEC));
-	EXPECT_EXACT(fcntl(e.fd, F_GETFD), FD_CLOEXEC, "FD_CLOEXEC closes a descriptor on exec");
+	EXPECT_EXACT(fcntl(e.fd, F_GETFD), FD_CLOEXEC, "PERF_FLAG_FD_CLOEXEC sets FD_CLOEXEC");
 	EXPECT_ERRNO(event_open_with_flags(&e, -1, 0, -1, PERF_FLAG_PID_CGROUP), EINVAL,
-		     "PID_CGROUP needs a cgroup");
+		     "PERF_FLAG_PID_CGROUP needs a cgroup file descriptor");
 	EXPECT_ERRNO(event_open_with_flags(&e, 0, -1, -1, PERF_FLAG_PID_CGROUP), EINVAL,
-		     "PID_CGROUP needs a CPU");
+		     "PERF_FLAG_PID_CGROUP needs a CPU");
 }
 
 TEST(group_and_output_flags)
@@ -91,19 +92,19 @@ TEST(group_and_output_flags)
 		ASSERT_OK(event_open(&leader));
 		if (flags & PERF_FLAG_FD_OUTPUT)
 			EXPECT_ERRNO(event_open_with_flags(&e, 0, -1, leader.fd, flags), EINVAL,
-				     "FD_OUTPUT needs a ring");
+				     "PERF_FLAG_FD_OUTPUT needs a ring buffer on group_fd");
 		ring_attach(&ring, &leader, 1);
 		ASSERT_OK(
 			event_open_with_flags(&e, 0, -1, leader.fd, flags | PERF_FLAG_FD_CLOEXEC));
 		EXPECT_EXACT(fcntl(e.fd, F_GETFD), FD_CLOEXEC,
-			     "FD_CLOEXEC goes with the other flags");
+			     "PERF_FLAG_FD_CLOEXEC combines with the other flags");
 		ASSERT_OK(read(leader.fd, words, sizeof(words)));
 		EXPECT_EXACT(words[0], flags & PERF_FLAG_FD_NO_GROUP ? 1 : 2,
-			     "FD_NO_GROUP keeps an event out of the group");
+			     "PERF_FLAG_FD_NO_GROUP keeps the event out of the group");
 		emit_number(1);
 		EXPECT_EXACT(count_records(&ring, PERF_RECORD_COMM),
 			     !!(flags & PERF_FLAG_FD_OUTPUT),
-			     "FD_OUTPUT sends records to the other event's ring");
+			     "PERF_FLAG_FD_OUTPUT redirects records to group_fd's ring buffer");
 	}
 }
 

@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Attributes that are reserved or contradict each other are refused; their nearest legal ones are not. */
+/*
+ * Reserved or conflicting perf_event_attr values are rejected; the nearest valid ones are accepted.
+ */
 #include "lib/test.h"
 
 #define REGS_USER .sample_type = PERF_SAMPLE_REGS_USER
 #define REGS_INTR .sample_type = PERF_SAMPLE_REGS_INTR
 #define STACK .sample_type = PERF_SAMPLE_STACK_USER
 #define BRANCHES .sample_type = PERF_SAMPLE_BRANCH_STACK
-#define ALL_THREE(user, stack, interrupted)                                                      \
+#define ALL_THREE(user, stack, intr)                                                             \
 	VERBATIM(.sample_type =                                                                  \
 			 PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_INTR, \
 		 .sample_regs_user = (user), .sample_stack_user = (stack),                       \
-		 .sample_regs_intr = (interrupted))
+		 .sample_regs_intr = (intr))
 
 struct row {
 	const char *rule;
@@ -32,21 +34,21 @@ static void try_rows(const struct row *rows, size_t count)
 	}
 }
 
-/* The highest bits: newer kernels give meaning to the lowest ones. */
+/* Use the highest bits: newer kernels allocate the lowest ones. */
 TEST(reserved)
 {
 	static const struct row rows[] = {
-		{ "a reserved flag is refused", EINVAL, { .__reserved_1 = 1 << 25 } },
-		{ "a reserved field is refused", EINVAL, { .__reserved_2 = 1 } },
-		{ "an unknown sample field is refused", EINVAL, { .sample_type = 1ULL << 63 } },
-		{ "an unknown sample field is refused", EINVAL, { .sample_type = 1ULL << 31 } },
-		{ "an unknown read format is refused", EINVAL, { .read_format = 1ULL << 63 } },
-		{ "every known read format is accepted",
+		{ "attr.__reserved_1 must be zero", EINVAL, { .__reserved_1 = 1 << 25 } },
+		{ "attr.__reserved_2 must be zero", EINVAL, { .__reserved_2 = 1 } },
+		{ "unknown sample_type bits are rejected", EINVAL, { .sample_type = 1ULL << 63 } },
+		{ "unknown sample_type bits are rejected", EINVAL, { .sample_type = 1ULL << 31 } },
+		{ "unknown read_format bits are rejected", EINVAL, { .read_format = 1ULL << 63 } },
+		{ "all known read_format bits are accepted",
 		  0,
 		  { .read_format = PERF_FORMAT_MAX - 1 } },
-		{ "the next read format is refused", EINVAL, { .read_format = PERF_FORMAT_MAX } },
-		{ "the next sample field is refused", EINVAL, { .sample_type = PERF_SAMPLE_MAX } },
-		{ "an unknown branch type is refused",
+		{ "PERF_FORMAT_MAX is rejected", EINVAL, { .read_format = PERF_FORMAT_MAX } },
+		{ "PERF_SAMPLE_MAX is rejected", EINVAL, { .sample_type = PERF_SAMPLE_MAX } },
+		{ "unknown branch_sample_type bits are rejected",
 		  EINVAL,
 		  { BRANCHES, .branch_sample_type = 1ULL << 63 | PERF_SAMPLE_BRANCH_ANY } },
 	};
@@ -54,33 +56,37 @@ TEST(reserved)
 	struct event e;
 
 	try_rows(rows, ARRAY_SIZE(rows));
-	/* The header of Linux 6.12.0 has no name yet for aux_action, the word before sig_data. */
+	/* The Linux 6.12.0 header does not name aux_action, the u32 before sig_data. */
 	event_init_dummy(&e);
 	memcpy(e.attr_padding + offsetof(struct perf_event_attr, sig_data) - sizeof(action),
 	       &action, sizeof(action));
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a reserved AUX action is refused");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "reserved aux_action bits are rejected");
 }
 
 TEST(contradictions)
 {
 	static const struct row rows[] = {
 		{ "inherit_thread needs inherit", EINVAL, { .inherit_thread = 1 } },
-		{ "inherit_thread goes with inherit", 0, { .inherit_thread = 1, .inherit = 1 } },
+		{ "inherit_thread is valid with inherit",
+		  0,
+		  { .inherit_thread = 1, .inherit = 1 } },
 		{ "sigtrap needs remove_on_exec", EINVAL, { .sigtrap = 1 } },
-		{ "sigtrap goes with remove_on_exec", 0, { .sigtrap = 1, .remove_on_exec = 1 } },
-		{ "a sample has one kind of weight",
+		{ "sigtrap is valid with remove_on_exec",
+		  0,
+		  { .sigtrap = 1, .remove_on_exec = 1 } },
+		{ "PERF_SAMPLE_WEIGHT and PERF_SAMPLE_WEIGHT_STRUCT are exclusive",
 		  EINVAL,
 		  { .sample_type = PERF_SAMPLE_WEIGHT_TYPE } },
-		{ "a period has 63 bits", EINVAL, { .sample_period = 1ULL << 63 } },
-		{ "a period has 63 bits", 0, { .sample_period = INT64_MAX } },
-		{ "a branch stack needs a kind of branch",
+		{ "sample_period is limited to 63 bits", EINVAL, { .sample_period = 1ULL << 63 } },
+		{ "sample_period is limited to 63 bits", 0, { .sample_period = INT64_MAX } },
+		{ "branch_sample_type needs more than a privilege level",
 		  EINVAL,
 		  { BRANCHES, .branch_sample_type = PERF_SAMPLE_BRANCH_USER } },
-		{ "a branch type without a branch stack is ignored",
+		{ "branch_sample_type is ignored without PERF_SAMPLE_BRANCH_STACK",
 		  0,
 		  { .branch_sample_type = PERF_SAMPLE_BRANCH_ANY } },
-		{ "AUX output needs a PMU that has it", EOPNOTSUPP, { .aux_output = 1 } },
-		{ "an AUX sample needs a leader with an AUX area",
+		{ "aux_output needs a PMU that supports it", EOPNOTSUPP, { .aux_output = 1 } },
+		{ "aux_sample_size needs an AUX event as group leader",
 		  EINVAL,
 		  { .sample_type = PERF_SAMPLE_AUX, .aux_sample_size = 8 } },
 	};
@@ -91,37 +97,41 @@ TEST(contradictions)
 TEST(registers_and_stack)
 {
 	static const struct row rows[] = {
-		{ "user registers need a mask", EINVAL, { REGS_USER } },
-		{ "user registers go with a mask", 0, { REGS_USER, .sample_regs_user = 1 } },
-		{ "interrupted registers need a mask", EINVAL, { REGS_INTR } },
-		{ "interrupted registers go with a mask", 0, { REGS_INTR, .sample_regs_intr = 1 } },
-		{ "a stack is whole words", EINVAL, { STACK, .sample_stack_user = 12 } },
-		{ "a stack fits into a record", EINVAL, { STACK, .sample_stack_user = 65536 } },
-		{ "a stack may nearly fill a record", 0, { STACK, .sample_stack_user = 65528 } },
+		{ "sample_regs_user must not be 0", EINVAL, { REGS_USER } },
+		{ "a valid sample_regs_user is accepted", 0, { REGS_USER, .sample_regs_user = 1 } },
+		{ "sample_regs_intr must not be 0", EINVAL, { REGS_INTR } },
+		{ "a valid sample_regs_intr is accepted", 0, { REGS_INTR, .sample_regs_intr = 1 } },
+		{ "sample_stack_user is a multiple of 8",
+		  EINVAL,
+		  { STACK, .sample_stack_user = 12 } },
+		{ "sample_stack_user is below 65536",
+		  EINVAL,
+		  { STACK, .sample_stack_user = 65536 } },
+		{ "sample_stack_user may be 65528", 0, { STACK, .sample_stack_user = 65528 } },
 	};
 	struct event e;
 
 	REQUIRE(registers);
 	try_rows(rows, ARRAY_SIZE(rows));
-	for (int interrupted = 0; interrupted <= 1; interrupted++) {
+	for (int intr = 0; intr <= 1; intr++) {
 		event_init_dummy(&e);
-		e.attr.sample_type = interrupted ? PERF_SAMPLE_REGS_INTR : PERF_SAMPLE_REGS_USER;
+		e.attr.sample_type = intr ? PERF_SAMPLE_REGS_INTR : PERF_SAMPLE_REGS_USER;
 		e.attr.sample_regs_user = e.attr.sample_regs_intr = 1ULL << 63 | 1;
 		/* x86 and POWER have such a register, but not for a software event. */
 		EXPECT_THAT(event_open(&e) && (errno == EINVAL || errno == EOPNOTSUPP),
-			    "an unknown register is refused");
+			    "an unsupported bit in the register mask is rejected");
 	}
 }
 
-/* The kernel checks these one after the other, and a later success must not undo a refusal. */
+/* perf_copy_attr() checks these in sequence; a later success must not overwrite an error. */
 TEST(one_bad_field_among_good_ones)
 {
 	static const struct row rows[] = {
-		{ "all three may be asked for", 0, { ALL_THREE(1, 8, 1) } },
-		{ "user registers need a mask", EINVAL, { ALL_THREE(0, 8, 1) } },
-		{ "a stack is whole words", EINVAL, { ALL_THREE(1, 12, 1) } },
-		{ "a stack fits into a record", EINVAL, { ALL_THREE(1, 65536, 1) } },
-		{ "interrupted registers need a mask", EINVAL, { ALL_THREE(1, 8, 0) } },
+		{ "REGS_USER, STACK_USER and REGS_INTR combine", 0, { ALL_THREE(1, 8, 1) } },
+		{ "sample_regs_user must not be 0", EINVAL, { ALL_THREE(0, 8, 1) } },
+		{ "sample_stack_user is a multiple of 8", EINVAL, { ALL_THREE(1, 12, 1) } },
+		{ "sample_stack_user is below 65536", EINVAL, { ALL_THREE(1, 65536, 1) } },
+		{ "sample_regs_intr must not be 0", EINVAL, { ALL_THREE(1, 8, 0) } },
 	};
 
 	REQUIRE(registers);
@@ -137,18 +147,18 @@ TEST(unknown_events)
 		EXPECT_THAT(!event_open(&e), "software event %llu exists", (u64)e.attr.config);
 		event_close(&e);
 	}
-	EXPECT_ERRNO(event_open(&e), ENOENT, "the next software event does not exist");
+	EXPECT_ERRNO(event_open(&e), ENOENT, "PERF_COUNT_SW_MAX is rejected");
 	e.attr.config = 1ULL << 32 | PERF_COUNT_SW_PAGE_FAULTS;
-	EXPECT_ERRNO(event_open(&e), ENOENT, "all 64 bits name a software event");
+	EXPECT_ERRNO(event_open(&e), ENOENT, "all 64 bits of a software config are checked");
 	e.attr.config = 0;
 	e.attr.type = INT_MAX;
-	EXPECT_ERRNO(event_open(&e), ENOENT, "no PMU has this type");
+	EXPECT_ERRNO(event_open(&e), ENOENT, "an unknown attr.type is rejected");
 	e.attr.type = PERF_TYPE_HARDWARE;
 	e.attr.config = (u64)PERF_TYPE_SOFTWARE << PERF_PMU_TYPE_SHIFT;
-	EXPECT_ERRNO(event_open(&e), ENOENT, "only a core PMU has hardware events");
+	EXPECT_ERRNO(event_open(&e), ENOENT, "an extended hardware type must be a core PMU");
 }
 
-/* The drivers differ in which of the two they answer. */
+/* The errno depends on the driver. */
 static bool is_unknown(unsigned int type, u64 config)
 {
 	struct event e;
@@ -163,13 +173,13 @@ TEST(unknown_hardware_events)
 {
 	REQUIRE(hardware);
 	EXPECT_THAT(is_unknown(PERF_TYPE_HARDWARE, PERF_COUNT_HW_MAX),
-		    "the next generic event does not exist");
+		    "PERF_COUNT_HW_MAX is rejected");
 	EXPECT_THAT(is_unknown(PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_MAX),
-		    "the next cache does not exist");
+		    "PERF_COUNT_HW_CACHE_MAX is rejected");
 	EXPECT_THAT(is_unknown(PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_OP_MAX << 8),
-		    "the next access does not exist");
+		    "PERF_COUNT_HW_CACHE_OP_MAX is rejected");
 	EXPECT_THAT(is_unknown(PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_RESULT_MAX << 16),
-		    "the next result does not exist");
+		    "PERF_COUNT_HW_CACHE_RESULT_MAX is rejected");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event's descriptor is a file like any other: it can be copied, passed on, and run out of. */
+/*
+ * An event's file descriptor behaves like any other: dup(), SCM_RIGHTS, RLIMIT_NOFILE, reference
+ * counting, and the errors of read(), write() and ioctl().
+ */
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
@@ -10,17 +13,17 @@
 
 static void expect_same_event(struct event *e, int fd)
 {
-	struct event copy = *e;
+	struct event duplicate = *e;
 
-	copy.fd = fd;
-	EXPECT_EXACT(id_of(&copy), id_of(e), "a copy of the descriptor is the same event");
+	duplicate.fd = fd;
+	EXPECT_EXACT(id_of(&duplicate), id_of(e), "a duplicate fd refers to the same event");
 	noise_restart();
-	ASSERT_OK(event_enable(&copy));
+	ASSERT_OK(event_enable(&duplicate));
 	source_work(source_of(e), 1);
 	event_close(e);
 	source_work(source_of(e), 1);
-	ASSERT_OK(event_read(&copy));
-	EXPECT_COUNT(&copy, 2, "an event lasts until its last descriptor is closed");
+	ASSERT_OK(event_read(&duplicate));
+	EXPECT_COUNT(&duplicate, 2, "an event counts until its last file descriptor is closed");
 }
 
 TEST(duplicated)
@@ -36,7 +39,7 @@ TEST(passed_through_a_socket)
 {
 	union {
 		struct cmsghdr header;
-		char room[CMSG_SPACE(sizeof(int))];
+		char buffer[CMSG_SPACE(sizeof(int))];
 	} control = { { .cmsg_len = CMSG_LEN(sizeof(int)),
 			.cmsg_level = SOL_SOCKET,
 			.cmsg_type = SCM_RIGHTS } };
@@ -57,46 +60,48 @@ TEST(passed_through_a_socket)
 
 TEST(limit)
 {
-	struct event e, refused;
+	struct event e, rejected;
 	struct rlimit limit;
-	int lowest;
+	int lowest_fd;
 
 	event_init_dummy(&e);
-	refused = e;
+	rejected = e;
 	ASSERT_OK(event_open(&e));
-	lowest = e.fd;
+	lowest_fd = e.fd;
 	event_close(&e);
-	refused.attr.config = PERF_COUNT_SW_MAX + 100;
-	EXPECT_ERRNO(event_open(&refused), ENOENT, "an unknown event is refused");
-	EXPECT_ERRNO(event_open_with_group(&e, STDOUT_FILENO), EBADF, "a leader is an event");
+	rejected.attr.config = PERF_COUNT_SW_MAX + 100;
+	EXPECT_ERRNO(event_open(&rejected), ENOENT, "an unknown event is rejected");
+	EXPECT_ERRNO(event_open_with_group(&e, STDOUT_FILENO), EBADF,
+		     "group_fd must be a perf event");
 
 	ASSERT_OK(getrlimit(RLIMIT_NOFILE, &limit));
-	limit.rlim_cur = lowest + 1;
+	limit.rlim_cur = lowest_fd + 1;
 	ASSERT_OK(setrlimit(RLIMIT_NOFILE, &limit));
-	EXPECT_THAT(!event_open(&e), "a refusal gives its descriptor back");
-	refused = e;
-	EXPECT_ERRNO(event_open(&refused), EMFILE, "events count against RLIMIT_NOFILE");
+	EXPECT_THAT(!event_open(&e), "a failed open leaks no file descriptor");
+	rejected = e;
+	EXPECT_ERRNO(event_open(&rejected), EMFILE, "events count against RLIMIT_NOFILE");
 	event_close(&e);
 }
 
-/* Only when threads share their descriptors does a system call take a reference to one. */
+/* fdget() takes a reference only if the file table is shared, hence the thread. */
 TEST(is_not_held_by_a_call)
 {
 	struct event e, leader, sibling;
 	struct ring ring;
-	int ends[2];
+	int pipe_fds[2];
 	char byte;
 
 	child_start_thread();
 	event_init_dummy(&e);
 	leader = sibling = e;
-	ASSERT_OK(pipe2(ends, O_NONBLOCK));
-	EXPECT_ERRNO(event_open_with_group(&e, ends[1]), EBADF, "a leader is an event");
+	ASSERT_OK(pipe2(pipe_fds, O_NONBLOCK));
+	EXPECT_ERRNO(event_open_with_group(&e, pipe_fds[1]), EBADF,
+		     "group_fd must be a perf event");
 	ASSERT_OK(event_open(&e));
-	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_OUTPUT, ends[1]), EBADF,
-		     "a target is an event");
-	close(ends[1]);
-	EXPECT_EXACT(read(ends[0], &byte, 1), 0, "a refusal keeps no file open");
+	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_OUTPUT, pipe_fds[1]), EBADF,
+		     "the target of PERF_EVENT_IOC_SET_OUTPUT must be a perf event");
+	close(pipe_fds[1]);
+	EXPECT_EXACT(read(pipe_fds[0], &byte, 1), 0, "a failed call leaks no file reference");
 
 	leader.attr.comm = 1;
 	ring_attach(&ring, &e, 1);
@@ -104,13 +109,14 @@ TEST(is_not_held_by_a_call)
 	ASSERT_OK(event_ioctl(&leader, PERF_EVENT_IOC_SET_OUTPUT, e.fd));
 	ASSERT_OK(event_open_with_group(&sibling, leader.fd));
 	EXPECT_ERRNO(event_ioctl(&sibling, PERF_EVENT_IOC_SET_OUTPUT, sibling.fd), EINVAL,
-		     "an event is not redirected to itself");
+		     "PERF_EVENT_IOC_SET_OUTPUT to the event itself is rejected");
 	ASSERT_OK(event_ioctl(&sibling, PERF_EVENT_IOC_SET_OUTPUT, leader.fd));
 	sibling.attr.pinned = 1;
-	EXPECT_ERRNO(event_open_with_group(&sibling, leader.fd), EINVAL, "only a leader is pinned");
+	EXPECT_ERRNO(event_open_with_group(&sibling, leader.fd), EINVAL,
+		     "only a group leader can be pinned");
 	event_close(&leader);
 	emit_number(1);
-	EXPECT_NO_RECORD(&ring, "no call that named an event keeps it alive");
+	EXPECT_NO_RECORD(&ring, "group_fd and PERF_EVENT_IOC_SET_OUTPUT leak no event reference");
 }
 
 TEST(other_operations)
@@ -122,24 +128,24 @@ TEST(other_operations)
 	next = e;
 	ASSERT_OK(event_open(&e));
 	ASSERT_OK(event_open(&next));
-	EXPECT_THAT(id_of(&e) && id_of(&next) > id_of(&e), "each event has a new id");
-	EXPECT_ERRNO(event_id(&e, NULL), EFAULT, "the id is written to memory");
+	EXPECT_THAT(id_of(&e) && id_of(&next) > id_of(&e), "event ids are non-zero and increase");
+	EXPECT_ERRNO(event_id(&e, NULL), EFAULT, "PERF_EVENT_IOC_ID rejects a bad pointer");
 	EXPECT_ERRNO(syscall(SYS_read, e.fd, NULL, sizeof(words)), EFAULT,
-		     "a reading is written to memory");
-	EXPECT_ERRNO(write(e.fd, words, sizeof(words)), EINVAL, "an event cannot be written");
-	EXPECT_ERRNO(event_ioctl(&e, _IO('$', 99), 0), ENOTTY, "an unknown request is refused");
+		     "read() rejects a bad pointer");
+	EXPECT_ERRNO(write(e.fd, words, sizeof(words)), EINVAL, "write() is not supported");
+	EXPECT_ERRNO(event_ioctl(&e, _IO('$', 99), 0), ENOTTY, "an unknown ioctl is rejected");
 	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_FILTER, (uintptr_t) "x"), EINVAL,
-		     "a software event has no filter");
+		     "a software event rejects PERF_EVENT_IOC_SET_FILTER");
 	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_FILTER, 0), EFAULT,
-		     "a filter is read from memory");
+		     "PERF_EVENT_IOC_SET_FILTER rejects a bad pointer");
 	EXPECT_THAT(event_ioctl(&e, PERF_EVENT_IOC_SET_BPF, 999) &&
 			    (errno == EBADF || errno == EOPNOTSUPP),
-		    "a BPF program is an open descriptor");
+		    "PERF_EVENT_IOC_SET_BPF rejects a bad file descriptor");
 
 	e.attr.read_format |= PERF_FORMAT_GROUP;
 	ASSERT_OK(event_open(&e));
 	EXPECT_ERRNO(syscall(SYS_read, e.fd, NULL, 2 * sizeof(words)), EFAULT,
-		     "a group's reading is written to memory");
+		     "a PERF_FORMAT_GROUP read() rejects a bad pointer");
 }
 
 TEST_HARNESS_MAIN

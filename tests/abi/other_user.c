@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A task may be counted by whoever may trace it or has CAP_PERFMON. To signal it takes CAP_KILL too. */
+/*
+ * Monitoring another task needs ptrace access to it or CAP_PERFMON. With attr.sigtrap, CAP_PERFMON
+ * also needs CAP_KILL.
+ */
 #include <sys/prctl.h>
 
 #include "lib/privilege.h"
@@ -9,7 +12,7 @@
 struct attempt {
 	pid_t target;
 	u64 capabilities;
-	bool may_count, may_signal;
+	bool may_count, may_sigtrap;
 };
 
 FIXTURE(other_user) {};
@@ -26,19 +29,19 @@ static void try_target(void *data)
 	const struct attempt *attempt = data;
 
 	drop_privilege(attempt->capabilities);
-	for (int signals = 0; signals <= 1; signals++) {
-		const char *verb = signals ? "signalled" : "counted";
+	for (int sigtrap = 0; sigtrap <= 1; sigtrap++) {
+		const char *mode = sigtrap ? "with sigtrap" : "without sigtrap";
 		struct event e;
 
 		event_init_dummy(&e);
-		e.attr.sigtrap = e.attr.remove_on_exec = signals;
-		if (signals ? attempt->may_signal : attempt->may_count)
+		e.attr.sigtrap = e.attr.remove_on_exec = sigtrap;
+		if (sigtrap ? attempt->may_sigtrap : attempt->may_count)
 			EXPECT_THAT(!event_open_with_pid(&e, attempt->target),
-				    "the task may be %s, with the capabilities %#llx", verb,
+				    "an open %s is allowed with capabilities %#llx", mode,
 				    attempt->capabilities);
 		else
 			EXPECT_ERRNO(event_open_with_pid(&e, attempt->target), EACCES,
-				     "the task may not be %s, with the capabilities %#llx", verb,
+				     "an open %s is denied with capabilities %#llx", mode,
 				     attempt->capabilities);
 	}
 }
@@ -61,7 +64,7 @@ TEST_F(other_user, task_of_root)
 	attempt((struct attempt) { getpid(), CAPABILITY(PERFMON) | CAPABILITY(KILL), true, true });
 }
 
-static void close_to_tracers(void *unused)
+static void clear_dumpable(void *unused)
 {
 	ASSERT_OK(prctl(PR_SET_DUMPABLE, 0));
 }
@@ -75,7 +78,7 @@ static void try_own_child(void *unused)
 	try_target(&(struct attempt) { child->pid, 0, true,
 				       !pmu_file_exists("/proc/sys/kernel/yama") ||
 					       sysctl_get("yama/ptrace_scope") < 2 });
-	child_call(child, close_to_tracers, NULL);
+	child_call(child, clear_dumpable, NULL);
 	try_target(&(struct attempt) { child->pid });
 	child_finish(child);
 }
@@ -98,7 +101,7 @@ static void try_as_a_setuid_program(void *target)
 	ASSERT_OK(setresuid(NOBODY - 1, NOBODY, NOBODY));
 	event_init_dummy(&e);
 	EXPECT_ERRNO(event_open_with_pid(&e, ((struct child *)target)->pid), EACCES,
-		     "the real user decides, not the effective one");
+		     "the ptrace access check uses the real UID, not the effective UID");
 }
 
 TEST_F(other_user, task_of_the_effective_user)

@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each level of perf_event_paranoid forbids its own share, unless the caller has CAP_PERFMON. */
+/* Each perf_event_paranoid level denies what it documents, unless the caller has CAP_PERFMON. */
 #include "lib/privilege.h"
 #include "lib/test.h"
 
 #define NEVER INT_MIN
 
-/* Each is allowed up to the level @highest. */
+/* Each request is allowed while perf_event_paranoid <= @max_level. */
 static const struct request {
 	const char *what;
-	int highest;
+	int max_level;
 	struct perf_event_attr attr;
 	bool in_kernel, cpu_wide;
 } requests[] = {
-	{ "its own user space", 2 },
-	{ "the kernel", 1, .in_kernel = true },
-	{ "physical addresses", 1, { .sample_type = PERF_SAMPLE_PHYS_ADDR } },
-	{ "a whole CPU", 0, .cpu_wide = true },
-	{ "namespaces", NEVER, { .namespaces = 1 } },
+	{ "user-only counting", 2 },
+	{ "exclude_kernel=0", 1, .in_kernel = true },
+	{ "PERF_SAMPLE_PHYS_ADDR", 1, { .sample_type = PERF_SAMPLE_PHYS_ADDR } },
+	{ "CPU-wide events", 0, .cpu_wide = true },
+	{ "attr.namespaces", NEVER, { .namespaces = 1 } },
 };
 
 struct caller {
@@ -24,17 +24,18 @@ struct caller {
 	u64 capabilities;
 };
 
-static void try_branches(const struct caller *caller, bool allowed, u64 levels, bool in_kernel)
+static void try_branches(const struct caller *caller, bool allowed, u64 priv_levels, bool in_kernel)
 {
 	struct event e;
 
 	event_init_dummy(&e);
 	e.attr.exclude_hv = !in_kernel;
 	e.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
-	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | levels;
-	/* Permission is checked first, so the software PMU's own refusal stands for a grant. */
+	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY | priv_levels;
+	/* Permission is checked first, so EOPNOTSUPP from the software PMU means allowed. */
 	EXPECT_ERRNO(event_open(&e), allowed ? EOPNOTSUPP : EACCES,
-		     "branches of the levels %#llx, at level %ld", levels, caller->level);
+		     "branch privilege mask %#llx obeys perf_event_paranoid=%ld", priv_levels,
+		     caller->level);
 }
 
 static void try_request(const struct caller *caller, const struct request *request, int group_fd)
@@ -45,11 +46,12 @@ static void try_request(const struct caller *caller, const struct request *reque
 	event_init_dummy_with(&e, &request->attr);
 	e.attr.exclude_kernel = !request->in_kernel;
 	opened = event_open_with_options(&e, -request->cpu_wide, placement_cpu(), group_fd);
-	if (caller->capabilities || caller->level <= request->highest)
-		EXPECT_THAT(!opened, "level %ld allows %s, with the capabilities %#llx",
+	if (caller->capabilities || caller->level <= request->max_level)
+		EXPECT_THAT(!opened, "perf_event_paranoid=%ld allows %s with capabilities %#llx",
 			    caller->level, request->what, caller->capabilities);
 	else
-		EXPECT_ERRNO(opened, EACCES, "level %ld forbids %s", caller->level, request->what);
+		EXPECT_ERRNO(opened, EACCES, "perf_event_paranoid=%ld denies %s", caller->level,
+			     request->what);
 }
 
 static void try_requests(void *data)
@@ -111,7 +113,7 @@ static void try_above_two(void *unused)
 	drop_privilege(0);
 	event_init_dummy(&e);
 	e.attr.exclude_kernel = 0;
-	EXPECT_ERRNO(event_open(&e), EACCES, "a level above 2 forbids no less than 2");
+	EXPECT_ERRNO(event_open(&e), EACCES, "perf_event_paranoid > 2 is at least as strict as 2");
 }
 
 TEST(above_two)

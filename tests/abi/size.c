@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * attr.size says how much of the attributes the program knows. The kernel takes the rest for zero,
- * and refuses what it does not know itself.
+ * attr.size versions perf_event_attr. The kernel zero-fills the fields beyond it, and fails with
+ * E2BIG if bytes beyond its own struct are non-zero.
  */
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -10,7 +10,7 @@
 
 FIXTURE(size)
 {
-	/* At the start of two pages, with none behind them. */
+	/* At the start of two pages that are followed by a PROT_NONE page. */
 	struct perf_event_attr *attr;
 	unsigned char *bytes;
 	size_t page;
@@ -45,26 +45,29 @@ static int try_size(struct perf_event_attr *attr, size_t size)
 
 TEST_F(size, limits)
 {
-	size_t known;
+	size_t kernel_size;
 
 	EXPECT_ERRNO(try_size(self->attr, PERF_ATTR_SIZE_VER0 - 1), E2BIG,
-		     "no size is below the first one published");
-	known = self->attr->size;
-	EXPECT_RANGE(known, PERF_ATTR_SIZE_VER7, self->page - 1,
-		     "the kernel answers with its own size");
-	EXPECT_THAT(!try_size(self->attr, 0), "0 stands for the first size");
-	for (size_t size = PERF_ATTR_SIZE_VER0; size <= known + 8; size += 4)
-		EXPECT_THAT(!try_size(self->attr, size), "size %zu is accepted", size);
-	EXPECT_THAT(!try_size(self->attr, self->page), "a page is accepted if its rest is zero");
-	EXPECT_ERRNO(try_size(self->attr, self->page + 1), E2BIG, "no size is above a page");
-	EXPECT_EXACT(self->attr->size, known, "the kernel answers with its own size");
+		     "attr.size < PERF_ATTR_SIZE_VER0 is rejected");
+	kernel_size = self->attr->size;
+	EXPECT_RANGE(kernel_size, PERF_ATTR_SIZE_VER7, self->page - 1,
+		     "E2BIG writes the kernel's size to attr.size");
+	EXPECT_THAT(!try_size(self->attr, 0), "attr.size 0 means PERF_ATTR_SIZE_VER0");
+	for (size_t size = PERF_ATTR_SIZE_VER0; size <= kernel_size + 8; size += 4)
+		EXPECT_THAT(!try_size(self->attr, size), "attr.size %zu is accepted", size);
+	EXPECT_THAT(!try_size(self->attr, self->page),
+		    "attr.size may be PAGE_SIZE if the tail is zero");
+	EXPECT_ERRNO(try_size(self->attr, self->page + 1), E2BIG,
+		     "attr.size > PAGE_SIZE is rejected");
+	EXPECT_EXACT(self->attr->size, kernel_size, "E2BIG writes the kernel's size to attr.size");
 
-	for (size_t at = known; at < self->page; at += self->page - 1 - known) {
+	for (size_t at = kernel_size; at < self->page; at += self->page - 1 - kernel_size) {
 		self->bytes[at] = 1;
-		EXPECT_THAT(!try_size(self->attr, at), "nothing beyond the size is read");
+		EXPECT_THAT(!try_size(self->attr, at), "bytes beyond attr.size are ignored");
 		EXPECT_ERRNO(try_size(self->attr, at + 1), E2BIG,
-			     "an unknown field at byte %zu is refused", at);
-		EXPECT_EXACT(self->attr->size, known, "the kernel answers with its own size");
+			     "a non-zero unknown byte at offset %zu is rejected", at);
+		EXPECT_EXACT(self->attr->size, kernel_size,
+			     "E2BIG writes the kernel's size to attr.size");
 		self->bytes[at] = 0;
 	}
 }
@@ -73,10 +76,11 @@ TEST_F(size, newer_fields_are_zero)
 {
 	self->attr->__reserved_2 = 1;
 	EXPECT_ERRNO(try_size(self->attr, PERF_ATTR_SIZE_VER5), EINVAL,
-		     "a field within the size is read");
+		     "a field within attr.size is checked");
 	EXPECT_THAT(!try_size(self->attr, PERF_ATTR_SIZE_VER4),
-		    "a field beyond the size is not read");
-	EXPECT_THAT(!try_size(self->attr, 0), "a field beyond the first size is not read");
+		    "a field beyond attr.size is ignored");
+	EXPECT_THAT(!try_size(self->attr, 0),
+		    "attr.size 0 ignores fields beyond PERF_ATTR_SIZE_VER0");
 }
 
 TEST_F(size, memory_is_checked)
@@ -84,9 +88,10 @@ TEST_F(size, memory_is_checked)
 	struct perf_event_attr *last = memcpy(self->bytes + 2 * self->page - PERF_ATTR_SIZE_VER0,
 					      self->attr, PERF_ATTR_SIZE_VER0);
 
-	EXPECT_ERRNO(try_open(NULL), EFAULT, "the attributes are read from memory");
-	EXPECT_THAT(!try_size(last, PERF_ATTR_SIZE_VER0), "the attributes may end with their page");
-	EXPECT_ERRNO(try_size(last, PERF_ATTR_SIZE_VER1), EFAULT, "all of the size is read");
+	EXPECT_ERRNO(try_open(NULL), EFAULT, "a NULL attr is rejected");
+	EXPECT_THAT(!try_size(last, PERF_ATTR_SIZE_VER0), "attr may end at the end of a mapping");
+	EXPECT_ERRNO(try_size(last, PERF_ATTR_SIZE_VER1), EFAULT,
+		     "all attr.size bytes must be readable");
 }
 
 TEST_HARNESS_MAIN

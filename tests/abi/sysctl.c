@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The limits that perf's sysctls and sysfs files set are checked, and take effect. */
+/* perf's sysctls and sysfs tunables validate their values, and the limits take effect. */
 #include "lib/test.h"
 #include "pmu/file.h"
 
@@ -11,43 +11,46 @@ TEST(max_stack)
 	event_init_dummy(&e);
 	e.attr.sample_type = PERF_SAMPLE_CALLCHAIN;
 	if (limit >= UINT16_MAX)
-		case_skip("kernel.perf_event_max_stack leaves no room above it");
-	for (int holders = 0; holders < 2; holders++) {
+		case_skip("sample_max_stack cannot exceed this kernel.perf_event_max_stack");
+	for (int open_events = 0; open_events < 2; open_events++) {
 		e.attr.sample_max_stack = limit + 1;
-		EXPECT_ERRNO(event_open(&e), EOVERFLOW, "no chain is longer than the limit");
+		EXPECT_ERRNO(event_open(&e), EOVERFLOW,
+			     "sample_max_stack > perf_event_max_stack is rejected");
 		e.attr.sample_max_stack = limit;
-		EXPECT_THAT(!event_open(&e), "a chain may be as long as the limit");
+		EXPECT_THAT(!event_open(&e), "sample_max_stack may equal perf_event_max_stack");
 	}
 }
 
 TEST(max_stack_can_be_set)
 {
-	struct event e, refused;
+	struct event e, rejected;
 	struct record record;
 	struct ring ring;
 
 	REQUIRE(registers);
 	if (sysctl_set("perf_event_max_stack", 1) && errno == EBUSY)
-		case_skip("another program is sampling call chains");
+		case_skip("another program is sampling callchains");
 	event_init_sampler(&e, &source_page_faults, PERF_SAMPLE_CALLCHAIN);
 	e.attr.sample_period = 1;
-	refused = e;
-	refused.attr.sample_max_stack = 2;
-	EXPECT_ERRNO(event_open(&refused), EOVERFLOW, "a new limit holds");
+	rejected = e;
+	rejected.attr.sample_max_stack = 2;
+	EXPECT_ERRNO(event_open(&rejected), EOVERFLOW, "a new perf_event_max_stack takes effect");
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
 	sample_load(&e, fresh_page(), 0);
-	ASSERT_RECORD(&ring, &record, SAMPLE, "a fault makes a sample");
-	EXPECT_EXACT(record.sample.callchain.count, 2, "the limit is the default length");
+	ASSERT_RECORD(&ring, &record, SAMPLE, "a page fault generates a sample");
+	EXPECT_EXACT(record.sample.callchain.count, 2,
+		     "sample_max_stack defaults to perf_event_max_stack");
 	for (int limit = 0; limit <= 2; limit += 2)
 		EXPECT_ERRNO(sysctl_set("perf_event_max_stack", limit), EBUSY,
-			     "the limit stays while chains are sampled");
-	EXPECT_EXACT(sysctl_get("perf_event_max_stack"), 1, "a refusal changes nothing");
+			     "perf_event_max_stack is locked while callchain events exist");
+	EXPECT_EXACT(sysctl_get("perf_event_max_stack"), 1, "a rejected write keeps the old value");
 	ring_unmap(&ring);
 	event_close(&e);
 	EXPECT_THAT(!sysctl_set("perf_event_max_stack", 2),
-		    "the limit is free again after the last close");
-	EXPECT_ERRNO(sysctl_set("perf_event_max_stack", -1), EINVAL, "the limit is not negative");
+		    "perf_event_max_stack is writable after the last callchain event closes");
+	EXPECT_ERRNO(sysctl_set("perf_event_max_stack", -1), EINVAL,
+		     "a negative perf_event_max_stack is rejected");
 }
 
 TEST(sample_rate)
@@ -59,22 +62,27 @@ TEST(sample_rate)
 	event_init_dummy(&e);
 	e.attr.freq = 1;
 	e.attr.sample_freq = 5000;
-	EXPECT_THAT(!event_open(&e), "a new rate holds");
+	EXPECT_THAT(!event_open(&e), "perf_event_max_sample_rate limits sample_freq");
 	e.attr.sample_freq++;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a new rate holds");
-	EXPECT_ERRNO(sysctl_set("perf_event_max_sample_rate", 0), EINVAL, "the rate is not zero");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "perf_event_max_sample_rate limits sample_freq");
+	EXPECT_ERRNO(sysctl_set("perf_event_max_sample_rate", 0), EINVAL,
+		     "perf_event_max_sample_rate=0 is rejected");
 	EXPECT_ERRNO(sysctl_set("perf_cpu_time_max_percent", 101), EINVAL,
-		     "a share is at most 100");
+		     "perf_cpu_time_max_percent > 100 is rejected");
 	for (int percent = 0; percent <= 100; percent += 100) {
 		ASSERT_OK(sysctl_set("perf_cpu_time_max_percent", percent));
 		EXPECT_ERRNO(sysctl_set("perf_event_max_sample_rate", 6000), EINVAL,
-			     "without throttling there is no rate to set");
+			     "the max sample rate is read-only while dynamic throttling is off");
 	}
 	ASSERT_OK(sysctl_set("perf_cpu_time_max_percent", 25));
-	EXPECT_EXACT(sysctl_get("perf_event_max_sample_rate"), 5000, "a refusal changes nothing");
+	EXPECT_EXACT(sysctl_get("perf_event_max_sample_rate"), 5000,
+		     "a rejected write keeps the old value");
 }
 
-/* A new value would hide from the later cases what the kernel set at boot. multiplex/rotation sets one. */
+/*
+ * Writes no valid value, which would hide the boot default from later cases. multiplex/rotation
+ * writes one.
+ */
 TEST(rotation_interval)
 {
 	char path[PATH_MAX];
@@ -83,10 +91,11 @@ TEST(rotation_interval)
 	REQUIRE(hardware);
 	snprintf(path, sizeof(path), "%s/perf_event_mux_interval_ms", placement_pmu()->path);
 	ASSERT_OK(pmu_file_read_number(&before, "%s", path));
-	EXPECT_ERRNO(system_set(path, "0"), EINVAL, "the interval is not zero");
-	EXPECT_ERRNO(system_set(path, "soon"), EINVAL, "the interval is a number");
+	EXPECT_ERRNO(system_set(path, "0"), EINVAL, "perf_event_mux_interval_ms=0 is rejected");
+	EXPECT_ERRNO(system_set(path, "soon"), EINVAL,
+		     "perf_event_mux_interval_ms must be a number");
 	ASSERT_OK(pmu_file_read_number(&after, "%s", path));
-	EXPECT_EXACT(after, before, "a refusal changes nothing");
+	EXPECT_EXACT(after, before, "a rejected write keeps the old value");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What sysfs says of the PMUs agrees with what opens. */
+/* The PMUs' type, cpus, events and format files in sysfs are valid and match what opens. */
 #include <dirent.h>
 
 #include "lib/chosen.h"
@@ -23,10 +23,10 @@ TEST(types)
 	for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++) {
 		for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
 			EXPECT_EXACT(pmu->type == fixed[i].type, !strcmp(pmu->name, fixed[i].name),
-				     "type %u is the %s PMU's, and %s has %u", fixed[i].type,
+				     "type %u belongs to the %s PMU only; %s has %u", fixed[i].type,
 				     fixed[i].name, pmu->name, pmu->type);
 		for (const struct pmu *other = list->pmus; other < pmu; other++)
-			EXPECT_THAT(other->type != pmu->type, "%s and %s have two types",
+			EXPECT_THAT(other->type != pmu->type, "%s and %s have different types",
 				    other->name, pmu->name);
 	}
 }
@@ -35,27 +35,28 @@ TEST(types)
 TEST(no_pmu_is_missing)
 {
 	static const struct {
-		const char *pmu, *sign;
-	} signs[] = {
+		const char *pmu, *marker;
+	} markers[] = {
 		{ "software", "/sys/bus/event_source" },
 		{ "tracepoint", "/sys/kernel/tracing/events" },
 		{ "uprobe", "/sys/kernel/tracing/uprobe_events" },
 		{ "kprobe", "/sys/kernel/tracing/kprobe_events" },
 	};
 
-	if (!pmu_file_exists("%s", signs->sign))
+	if (!pmu_file_exists("%s", markers->marker))
 		case_skip(NO_SYSFS);
-	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
-		if (pmu_file_exists("%s", signs[i].sign))
-			EXPECT_THAT(pmu_find(machine_pmus(), signs[i].pmu),
-				    "a kernel with %s has the %s PMU", signs[i].sign, signs[i].pmu);
+	for (size_t i = 0; i < ARRAY_SIZE(markers); i++)
+		if (pmu_file_exists("%s", markers[i].marker))
+			EXPECT_THAT(pmu_find(machine_pmus(), markers[i].pmu),
+				    "a kernel with %s has the %s PMU", markers[i].marker,
+				    markers[i].pmu);
 	if (ARCH_ALWAYS_HAS_BREAKPOINTS)
 		EXPECT_THAT(pmu_find(machine_pmus(), "breakpoint"),
 			    "this architecture has the breakpoint PMU");
 	if (pmu_file_exists("/sys/bus/platform/drivers/armv8-pmu") &&
 	    pmu_file_exists("/sys/bus/platform/devices/pmu"))
 		EXPECT_THAT(machine_pmus()->cores,
-			    "Arm's driver takes the PMU that the firmware describes");
+			    "armv8-pmu registers the PMU that the firmware describes");
 }
 
 TEST(cpus)
@@ -75,13 +76,13 @@ TEST(cpus)
 			if (!event_open(&e) && !event_read(&e))
 				EXPECT_RESULT(
 					&e, running, 0,
-					"a PMU does not run on CPU %d, which it does not list",
+					"an event does not run on CPU %d, outside its PMU's cpus",
 					cpu);
 		} else {
 			ASSERT_OK(event_open_with_options(&e, 0, cpu, -1));
 			source_work(source, 1);
 			ASSERT_OK(event_read(&e));
-			EXPECT_COUNT(&e, 1, "a PMU counts on CPU %d, which it lists", cpu);
+			EXPECT_COUNT(&e, 1, "an event counts on CPU %d, in its PMU's cpus", cpu);
 		}
 		event_close(&e);
 	}
@@ -109,7 +110,7 @@ TEST_F(listed, event_counts_what_it_says)
 	ASSERT_OK(event_enable(&e));
 	source_work(source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "the code that sysfs gives for %s counts that", *name);
+	EXPECT_COUNT(&e, 1, "the sysfs encoding of %s counts that event", *name);
 }
 
 /* "config1:0-7,32": each field lies in a config word, inside its 64 bits. */
@@ -129,9 +130,9 @@ TEST(formats)
 
 	for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++) {
 		char *path = format_text("%s/format", pmu->path), text[128];
-		DIR *folder = opendir(path);
+		DIR *dir = opendir(path);
 
-		for (struct dirent *entry; folder && (entry = readdir(folder));) {
+		for (struct dirent *entry; dir && (entry = readdir(dir));) {
 			if (entry->d_name[0] == '.')
 				continue;
 			ASSERT_OK(pmu_file_read(text, sizeof(text), "%s/%s", path, entry->d_name));
@@ -139,12 +140,12 @@ TEST(formats)
 				    path, entry->d_name, text);
 			fields++;
 		}
-		if (folder)
-			closedir(folder);
+		if (dir)
+			closedir(dir);
 		free(path);
 	}
 	if (!fields)
-		case_skip("no PMU has a format");
+		case_skip("no PMU has a format directory");
 }
 
 TEST_HARNESS_MAIN

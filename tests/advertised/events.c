@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What a driver advertises in sysfs can be encoded, and what a core PMU advertises opens. */
+/* Each event in a PMU's sysfs events directory can be encoded, and those of a core PMU open. */
 #include "lib/chosen.h"
 #include "lib/test.h"
 
@@ -17,7 +17,7 @@ static void expect_encodes(const struct event_entry *entry, void *seen)
 		return;
 	*(bool *)seen = true;
 	encodes = case_event(entry->name, &error);
-	EXPECT_THAT(encodes, "an advertised event fits its PMU's formats (%s)", error.message);
+	EXPECT_THAT(encodes, "a sysfs event fits its PMU's format fields (%s)", error.message);
 }
 
 TEST(each_encodes)
@@ -29,8 +29,8 @@ TEST(each_encodes)
 		case_skip("no PMU advertises an event in sysfs");
 }
 
-/* Intel's topdown events open only under the first, and some of its loads under the second. */
-static bool opens_under_demanded_leader(struct named_event *e)
+/* On Intel, topdown events need slots as group leader, and some load events mem-loads-aux. */
+static bool opens_with_required_leader(struct named_event *e)
 {
 	static const char *const leaders[] = { "slots", "mem-loads-aux" };
 	bool opens = false;
@@ -56,7 +56,7 @@ static void expect_opens(const struct event_entry *entry, void *seen)
 
 	if (entry->pmu != placement_pmu() || needs_parameter(entry))
 		return;
-	/* One that does not encode fails the case above. */
+	/* each_encodes reports an event that does not encode. */
 	e = case_event(entry->name, NULL);
 	if (!e)
 		return;
@@ -64,8 +64,8 @@ static void expect_opens(const struct event_entry *entry, void *seen)
 	if (!opens && (errno == EACCES || errno == EPERM))
 		return;
 	*(bool *)seen = true;
-	opens = opens || opens_under_demanded_leader(e);
-	EXPECT_THAT(opens, "an advertised event opens (%s)", error.message);
+	opens = opens || opens_with_required_leader(e);
+	EXPECT_THAT(opens, "a sysfs event opens (%s)", error.message);
 	event_close(&e->event);
 }
 

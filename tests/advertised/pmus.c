@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A PMU outside the cores obeys the basic rules with an event that it advertises, on its CPUs. */
+/*
+ * Uncore and other non-core PMUs pass the basic checks of lib/rules.h with one of their sysfs
+ * events, on the CPUs of their cpumask.
+ */
 #include "lib/chosen.h"
 #include "lib/rules.h"
 #include "lib/test.h"
@@ -9,17 +12,17 @@
 struct search {
 	const struct pmu *pmu;
 	struct named_event *opened;
-	/* The last refusal, if any. */
-	int refusal;
-	struct event refused;
+	/* errno of the last failed open, or 0. */
+	int open_errno;
+	struct event failed_event;
 	struct event_error error;
 };
 
 static bool opens(struct search *search, struct named_event *e, pid_t pid, int cpu)
 {
 	if (named_event_open(e, pid, cpu, -1, &search->error)) {
-		search->refusal = errno;
-		search->refused = e->event;
+		search->open_errno = errno;
+		search->failed_event = e->event;
 		return false;
 	}
 	event_close(&e->event);
@@ -36,7 +39,7 @@ static void try_event(const struct event_entry *entry, void *context)
 
 	if (entry->pmu != pmu || search->opened)
 		return;
-	/* A snapshot, such as a temperature, is a reading and no count. */
+	/* A .snapshot event, such as a temperature, is a gauge and not a counter. */
 	file = strchr(entry->name, '/') + 1;
 	if (pmu_file_exists("%s/events/%.*s.snapshot", pmu->path, (int)strlen(file) - 1, file))
 		return;
@@ -54,7 +57,7 @@ static void expect_cpumask(const struct pmu *pmu, struct event *e)
 	ASSERT_OK(cpu_mask_parse(&listed, text));
 	EXPECT_EXACT(cpu_mask_count(&pmu->cpus), cpu_mask_count(&listed),
 		     "the cpumask of %s lists only online CPUs", pmu->name);
-	EXPECT_THAT(event_open(e), "%s, which has a cpumask, counts no task", pmu->name);
+	EXPECT_THAT(event_open(e), "%s has a cpumask, so it rejects per-task events", pmu->name);
 	event_close(e);
 	for_each_cpu_in(cpu, &pmu->cpus) {
 		ASSERT_OK(event_open_with_cpu(e, cpu));
@@ -65,12 +68,12 @@ static void expect_cpumask(const struct pmu *pmu, struct event *e)
 	}
 }
 
-static void expect_rules(const struct named_event *model)
+static void expect_rules(const struct named_event *named)
 {
-	struct event e = model->event;
+	struct event e = named->event;
 
-	if (model->pmu && model->pmu->uncore)
-		expect_cpumask(model->pmu, &e);
+	if (named->pmu && named->pmu->uncore)
+		expect_cpumask(named->pmu, &e);
 	else
 		expect_basic_rules(&e);
 }
@@ -125,12 +128,13 @@ TEST_F(pmus, obey_the_basic_rules)
 			event_names_visit(case_names(), EVENT_SYSFS, try_event, &search);
 		if (search.opened)
 			expect_rules(search.opened);
-		else if (search.refusal == EACCES || search.refusal == EPERM)
-			case_skip("%s", event_explain_open(&search.refused, search.refusal));
-		else if (search.refusal)
-			case_fail("%s opens none of its events: %s", pmu->name,
+		else if (search.open_errno == EACCES || search.open_errno == EPERM)
+			case_skip("%s",
+				  event_explain_open(&search.failed_event, search.open_errno));
+		else if (search.open_errno)
+			case_fail("no sysfs event of %s opens: %s", pmu->name,
 				  search.error.message);
-		seen |= search.opened || search.refusal;
+		seen |= search.opened || search.open_errno;
 	}
 	if (!seen)
 		case_skip("no %s PMU advertises an event: enable its driver", variant->kind);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A portable name counts what it says on the PMU at hand, unless that PMU has no such event. */
+/*
+ * A preset (a PAPI, generic hardware or cache event name) counts correctly, unless the PMU does not
+ * support the event.
+ */
 #include <fnmatch.h>
 
 #include "lib/chosen.h"
@@ -21,14 +24,14 @@ TEST_F(known, matches_its_loop)
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(e));
 	EXPECT_NOISY(e, e->result.value, source_range(variant->source, 1, 1),
-		     "a preset counts the loop");
+		     "a PAPI preset counts the known workload");
 }
 
 FIXTURE(other) {};
 
 FIXTURE_VARIANT(other)
 {
-	/* The generic and cache names, for which all other spellings stand. */
+	/* Generic hardware and cache event names; all other names are aliases of these. */
 	const char *patterns[2];
 };
 
@@ -50,40 +53,40 @@ FIXTURE_SETUP(other)
 
 FIXTURE_FINISH(other);
 
-struct choice {
+struct filter {
 	const char *const *patterns;
 	bool seen;
 };
 
 static void try_preset(const struct event_entry *entry, void *context)
 {
-	struct choice *choice = context;
+	struct filter *filter = context;
 	struct named_event *preset;
 
-	if (fnmatch(choice->patterns[0], entry->name, 0) &&
-	    (!choice->patterns[1] || fnmatch(choice->patterns[1], entry->name, 0)))
+	if (fnmatch(filter->patterns[0], entry->name, 0) &&
+	    (!filter->patterns[1] || fnmatch(filter->patterns[1], entry->name, 0)))
 		return;
 	preset = case_event(format_text("%s:u", entry->name), NULL);
 	if (named_event_open(preset, 0, -1, -1, NULL)) {
-		/* x86 and POWER answer EINVAL where their tables call a cache event senseless. */
+		/* x86 and POWER return EINVAL for cache events that their tables mark invalid. */
 		if (errno != ENOENT && errno != EOPNOTSUPP &&
 		    (errno != EINVAL || entry->kind != EVENT_CACHE))
-			case_fail("%s is refused with %s, which does not say that the PMU lacks it",
-				  entry->name, errno_name(errno));
+			case_fail("%s fails with %s, which does not mean unsupported", entry->name,
+				  errno_name(errno));
 		return;
 	}
 	event_close(&preset->event);
 	expect_basic_rules(&preset->event);
-	choice->seen = true;
+	filter->seen = true;
 }
 
 TEST_F(other, obeys_the_basic_rules)
 {
-	struct choice choice = { variant->patterns };
+	struct filter filter = { variant->patterns };
 
-	event_names_visit(case_names(), EVENT_HARDWARE | EVENT_CACHE, try_preset, &choice);
-	if (!choice.seen)
-		case_skip("the PMU has none of these events");
+	event_names_visit(case_names(), EVENT_HARDWARE | EVENT_CACHE, try_preset, &filter);
+	if (!filter.seen)
+		case_skip("the PMU supports none of these events");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A breakpoint counts the kind of access that it names, to the bytes that it covers, and no other. */
+/* A hardware breakpoint counts only accesses of its bp_type to the bp_len bytes at bp_addr. */
 #include <linux/hw_breakpoint.h>
 
 #include "lib/test.h"
@@ -16,7 +16,7 @@ static void touch_byte(size_t offset, bool store)
 		(void)*byte;
 }
 
-static u64 gain(struct event *e)
+static u64 read_delta(struct event *e)
 {
 	u64 before = e->result.value;
 
@@ -24,7 +24,7 @@ static u64 gain(struct event *e)
 	return e->result.value - before;
 }
 
-static void init_watching(struct event *e, int type, size_t offset, size_t length)
+static void init_breakpoint(struct event *e, int type, size_t offset, size_t length)
 {
 	event_init_source(e, &source_watchpoint);
 	e->attr.disabled = 0;
@@ -38,19 +38,19 @@ TEST(loads_and_stores)
 	for (int type = HW_BREAKPOINT_R; type <= HW_BREAKPOINT_RW; type++) {
 		struct event e;
 
-		init_watching(&e, type, 0, 1);
+		init_breakpoint(&e, type, 0, 1);
 		/* x86 cannot watch loads alone. */
 		if (event_open(&e) && type == HW_BREAKPOINT_R && errno == EINVAL &&
 		    !ARCH_WATCHES_LOADS_ALONE)
 			continue;
 		for (int i = 0; i < TIMES; i++)
 			touch_byte(0, false);
-		EXPECT_EXACT(gain(&e), type & HW_BREAKPOINT_R ? TIMES : 0,
-			     "loads count for type %d", type);
+		EXPECT_EXACT(read_delta(&e), type & HW_BREAKPOINT_R ? TIMES : 0,
+			     "bp_type %d counts loads only with HW_BREAKPOINT_R", type);
 		for (int i = 0; i < TIMES; i++)
 			touch_byte(0, true);
-		EXPECT_EXACT(gain(&e), type & HW_BREAKPOINT_W ? TIMES : 0,
-			     "stores count for type %d", type);
+		EXPECT_EXACT(read_delta(&e), type & HW_BREAKPOINT_W ? TIMES : 0,
+			     "bp_type %d counts stores only with HW_BREAKPOINT_W", type);
 		event_close(&e);
 	}
 }
@@ -62,13 +62,13 @@ TEST(lengths)
 		size_t first = 8 + (length < 8 ? 4 : 0);
 		struct event e;
 
-		init_watching(&e, HW_BREAKPOINT_W, first, length);
+		init_breakpoint(&e, HW_BREAKPOINT_W, first, length);
 		ASSERT_OK(event_open(&e));
 		for (size_t offset = 7; offset <= 16; offset++) {
 			touch_byte(offset, true);
-			EXPECT_EXACT(gain(&e), offset >= first && offset < first + length,
-				     "a store to byte %zu, with %zu watched from %zu", offset,
-				     length, first);
+			EXPECT_EXACT(read_delta(&e), offset >= first && offset < first + length,
+				     "a store to byte %zu hits only within %zu bytes from %zu",
+				     offset, length, first);
 		}
 		event_close(&e);
 	}
@@ -80,13 +80,13 @@ TEST(neighbours)
 
 	source_need_events(&source_watchpoint, 2);
 	for (size_t i = 0; i < 2; i++) {
-		init_watching(&events[i], HW_BREAKPOINT_W, 2 * i, 2);
+		init_breakpoint(&events[i], HW_BREAKPOINT_W, 2 * i, 2);
 		ASSERT_OK(event_open(&events[i]));
 	}
 	for (size_t offset = 0; offset < 4; offset++) {
 		touch_byte(offset, true);
 		for (size_t i = 0; i < 2; i++)
-			EXPECT_EXACT(gain(&events[i]), offset / 2 == i,
+			EXPECT_EXACT(read_delta(&events[i]), offset / 2 == i,
 				     "a store counts for its own watchpoint only");
 	}
 }
@@ -97,15 +97,15 @@ TEST(each_slot_has_its_own_address)
 	struct event events[MOST_COUNTERS];
 
 	for (size_t i = 0; i < slots; i++) {
-		init_watching(&events[i], HW_BREAKPOINT_W, 64 * i, 1);
+		init_breakpoint(&events[i], HW_BREAKPOINT_W, 64 * i, 1);
 		ASSERT_OK(event_open(&events[i]));
 	}
 	for (size_t touched = 0; touched < slots; touched++) {
-		/* Each hit arms all registers again, which would hide one that a switch leaves out. */
+		/* A hit re-arms all debug registers, which would hide one that sched-in missed. */
 		leave_cpu();
 		touch_byte(64 * touched, true);
 		for (size_t i = 0; i < slots; i++)
-			EXPECT_EXACT(gain(&events[i]), i == touched,
+			EXPECT_EXACT(read_delta(&events[i]), i == touched,
 				     "slot %zu counts its own address", i);
 	}
 }
@@ -115,15 +115,16 @@ TEST(two_kinds_at_one_address)
 	struct event stores, others;
 
 	source_need_events(&source_watchpoint, 2);
-	init_watching(&stores, HW_BREAKPOINT_W, 0, 1);
-	init_watching(&others, ARCH_WATCHES_LOADS_ALONE ? HW_BREAKPOINT_R : HW_BREAKPOINT_RW, 0, 1);
+	init_breakpoint(&stores, HW_BREAKPOINT_W, 0, 1);
+	init_breakpoint(&others, ARCH_WATCHES_LOADS_ALONE ? HW_BREAKPOINT_R : HW_BREAKPOINT_RW, 0,
+			1);
 	ASSERT_OK(event_open(&stores));
 	ASSERT_OK(event_open(&others));
 	for (int store = 0; store <= 1; store++) {
 		touch_byte(0, store);
-		EXPECT_EXACT(gain(&stores), store, "each watchpoint counts its own kind");
-		EXPECT_EXACT(gain(&others), !store || !ARCH_WATCHES_LOADS_ALONE,
-			     "each watchpoint counts its own kind");
+		EXPECT_EXACT(read_delta(&stores), store, "each watchpoint counts its own bp_type");
+		EXPECT_EXACT(read_delta(&others), !store || !ARCH_WATCHES_LOADS_ALONE,
+			     "each watchpoint counts its own bp_type");
 	}
 }
 
@@ -131,13 +132,13 @@ TEST(across_a_boundary)
 {
 	struct event e;
 
-	init_watching(&e, HW_BREAKPOINT_W, 6, 4);
+	init_breakpoint(&e, HW_BREAKPOINT_W, 6, 4);
 	if (event_open(&e)) {
-		EXPECT_ERRNO(-1, EINVAL, "a range that the processor cannot watch is invalid");
+		EXPECT_ERRNO(-1, EINVAL, "a range that the CPU cannot watch is rejected");
 		return;
 	}
 	touch_byte(9, true);
-	EXPECT_EXACT(gain(&e), 1, "a range that is granted is watched to its end");
+	EXPECT_EXACT(read_delta(&e), 1, "an accepted range is watched to its last byte");
 }
 
 TEST(execution)
@@ -148,16 +149,17 @@ TEST(execution)
 	struct ring ring;
 
 	if (!ARCH_BREAKS_ON_EXECUTION)
-		case_skip("this architecture has no breakpoints on execution");
+		case_skip("this architecture has no execute breakpoints");
 	for (int i = 0; i < 2; i++) {
-		init_watching(&events[i], HW_BREAKPOINT_X, 0, kernel_is_wider() ? 8 : sizeof(long));
+		init_breakpoint(&events[i], HW_BREAKPOINT_X, 0,
+				kernel_is_wider() ? 8 : sizeof(long));
 		events[i].attr.bp_addr = (uintptr_t)functions[i];
 		events[i].attr.sample_period = 1;
 		events[i].attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR;
 		if (event_open(&events[i]) && errno == ENOSPC)
-			case_skip("too few free breakpoints");
+			case_skip("too few free breakpoint slots");
 	}
-	init_watching(&watch, HW_BREAKPOINT_W, 0, 4);
+	init_breakpoint(&watch, HW_BREAKPOINT_W, 0, 4);
 	ASSERT_OK(event_open(&watch));
 	ring_attach(&ring, events, 1);
 	for (int i = 0; i < TIMES; i++) {
@@ -165,26 +167,28 @@ TEST(execution)
 		functions[1](2);
 		functions[1](0);
 	}
-	EXPECT_EXACT(gain(&events[0]), TIMES, "each execution of the instruction counts once");
-	EXPECT_EXACT(gain(&events[1]), 2 * TIMES, "each execution of the instruction counts once");
-	EXPECT_EXACT(gain(&watch), 2 * TIMES, "a watchpoint counts beside breakpoints");
-	ASSERT_RECORD(&ring, &record, SAMPLE, "a breakpoint makes a sample");
-	EXPECT_EXACT(record.sample.ip, events->attr.bp_addr, "the sample is at the instruction");
-	EXPECT_EXACT(record.sample.addr, events->attr.bp_addr,
-		     "the sample has the breakpoint's address");
+	EXPECT_EXACT(read_delta(&events[0]), TIMES,
+		     "each execution of the instruction counts once");
+	EXPECT_EXACT(read_delta(&events[1]), 2 * TIMES,
+		     "each execution of the instruction counts once");
+	EXPECT_EXACT(read_delta(&watch), 2 * TIMES,
+		     "a watchpoint counts while execute breakpoints are set");
+	ASSERT_RECORD(&ring, &record, SAMPLE, "a breakpoint hit generates a sample");
+	EXPECT_EXACT(record.sample.ip, events->attr.bp_addr, "PERF_SAMPLE_IP is bp_addr");
+	EXPECT_EXACT(record.sample.addr, events->attr.bp_addr, "PERF_SAMPLE_ADDR is bp_addr");
 }
 
 TEST(by_the_kernel)
 {
 	struct event e;
 
-	init_watching(&e, HW_BREAKPOINT_W, 0, 1);
+	init_breakpoint(&e, HW_BREAKPOINT_W, 0, 1);
 	ASSERT_OK(event_open(&e));
 	for (int i = 0; i < TIMES; i++) {
 		ASSERT_OK(uname((void *)watched_word()));
-		EXPECT_EXACT(gain(&e), 0, "with exclude_kernel, the kernel's stores do not count");
+		EXPECT_EXACT(read_delta(&e), 0, "exclude_kernel excludes kernel stores");
 		touch_byte(0, true);
-		EXPECT_EXACT(gain(&e), 1, "a watchpoint still counts after the kernel has met it");
+		EXPECT_EXACT(read_delta(&e), 1, "a watchpoint still counts after a kernel access");
 	}
 }
 
@@ -192,11 +196,11 @@ TEST(by_the_user_left_out)
 {
 	struct event e;
 
-	init_watching(&e, HW_BREAKPOINT_W, 0, 1);
+	init_breakpoint(&e, HW_BREAKPOINT_W, 0, 1);
 	e.attr.exclude_user = 1;
 	ASSERT_OK(event_open(&e));
 	touch_byte(0, true);
-	EXPECT_EXACT(gain(&e), 0, "with exclude_user, the user's stores do not count");
+	EXPECT_EXACT(read_delta(&e), 0, "exclude_user excludes user stores");
 }
 
 /* No loop, so the instruction after the store, which x86 reports, runs once too. */
@@ -207,33 +211,35 @@ static __attribute__((noinline)) void store_once(volatile unsigned int *word)
 
 TEST(all_at_one_instruction)
 {
-	struct event watch, breaks[MOST_COUNTERS];
+	struct event watch, breakpoints[MOST_COUNTERS];
 	unsigned int count;
 	struct record record;
 	struct ring ring;
 
 	if (!ARCH_BREAKS_ON_EXECUTION)
-		case_skip("this architecture has no breakpoints on execution");
+		case_skip("this architecture has no execute breakpoints");
 	source_need_events(&source_watchpoint, 3);
-	init_watching(&watch, HW_BREAKPOINT_W, 0, 4);
+	init_breakpoint(&watch, HW_BREAKPOINT_W, 0, 4);
 	watch.attr.sample_period = 1;
 	watch.attr.sample_type = PERF_SAMPLE_IP;
 	ASSERT_OK(event_open(&watch));
 	ring_attach(&ring, &watch, 1);
 	store_once(watched_word());
-	ASSERT_RECORD(&ring, &record, SAMPLE, "a store makes a sample");
+	ASSERT_RECORD(&ring, &record, SAMPLE, "a watchpoint hit generates a sample");
 	for (count = 0; count < MOST_COUNTERS; count++) {
-		init_watching(&breaks[count], HW_BREAKPOINT_X, 0,
-			      kernel_is_wider() ? 8 : sizeof(long));
-		breaks[count].attr.bp_addr = record.sample.ip;
-		if (event_open(&breaks[count]) && errno == ENOSPC)
+		init_breakpoint(&breakpoints[count], HW_BREAKPOINT_X, 0,
+				kernel_is_wider() ? 8 : sizeof(long));
+		breakpoints[count].attr.bp_addr = record.sample.ip;
+		if (event_open(&breakpoints[count]) && errno == ENOSPC)
 			break;
 	}
 	for (int i = 0; i < TIMES; i++)
 		store_once(watched_word());
-	EXPECT_EXACT(gain(&watch), 1 + TIMES, "a watchpoint counts at a breakpoint");
+	EXPECT_EXACT(read_delta(&watch), 1 + TIMES,
+		     "a watchpoint counts on an instruction with a breakpoint");
 	for (unsigned int i = 0; i < count; i++)
-		EXPECT_EXACT(gain(&breaks[i]), TIMES, "breakpoint %u of %u counts", i + 1, count);
+		EXPECT_EXACT(read_delta(&breakpoints[i]), TIMES, "breakpoint %u of %u counts",
+			     i + 1, count);
 }
 
 TEST_HARNESS_MAIN

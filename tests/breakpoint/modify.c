@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* MODIFY_ATTRIBUTES moves a breakpoint and its children's copies, and may change nothing else. */
+/*
+ * PERF_EVENT_IOC_MODIFY_ATTRIBUTES changes bp_addr, bp_len, bp_type and disabled of a breakpoint
+ * and of its inherited events, and rejects any other change.
+ */
 #include <linux/hw_breakpoint.h>
 
 #include "lib/test.h"
@@ -7,7 +10,7 @@
 FIXTURE(modify)
 {
 	struct event e;
-	/* As the kernel keeps it. */
+	/* The attr that the kernel currently holds. */
 	struct perf_event_attr attr;
 };
 
@@ -28,7 +31,7 @@ static int modify(struct event *e, const struct perf_event_attr *attr)
 	return event_ioctl(e, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, (uintptr_t)attr);
 }
 
-/* Each kind of access has its own power of two. */
+/* Each access is repeated a different power of two times, so the count shows which ones hit. */
 static void touch_around(void *unused)
 {
 	volatile unsigned int *word = watched_word();
@@ -51,7 +54,7 @@ static void expect_hits(struct event *e, struct child *child, u64 hits, const ch
 	EXPECT_RESULT(e, value, mark.value + hits, "%s", rule);
 	child_call(child, touch_around, NULL);
 	ASSERT_OK(event_read(e));
-	EXPECT_RESULT(e, value, mark.value + 2 * hits, "%s, in a child too", rule);
+	EXPECT_RESULT(e, value, mark.value + 2 * hits, "%s, in an inherited event too", rule);
 }
 
 TEST_F(modify, address_length_type_and_state)
@@ -65,21 +68,22 @@ TEST_F(modify, address_length_type_and_state)
 	expect_hits(&self->e, child, 1, "a watchpoint counts its word");
 	self->attr.bp_addr += 2 * sizeof(int);
 	ASSERT_OK(modify(&self->e, &self->attr));
-	expect_hits(&self->e, child, 2 + 4, "the address can be changed");
+	expect_hits(&self->e, child, 2 + 4, "MODIFY_ATTRIBUTES changes bp_addr");
 	self->attr.bp_len = 1;
 	ASSERT_OK(modify(&self->e, &self->attr));
-	expect_hits(&self->e, child, 2, "the length can be changed");
+	expect_hits(&self->e, child, 2, "MODIFY_ATTRIBUTES changes bp_len");
 	self->attr.bp_type = HW_BREAKPOINT_RW;
 	ASSERT_OK(modify(&self->e, &self->attr));
 	expect_hits(&self->e, child_start(), 2 + 8,
-		    "the type can be changed, for later children too");
+		    "MODIFY_ATTRIBUTES changes bp_type, also for later children");
 	self->attr.disabled = 1;
 	ASSERT_OK(modify(&self->e, &self->attr));
-	expect_hits(&self->e, child, 0, "a change can disable");
+	expect_hits(&self->e, child, 0, "MODIFY_ATTRIBUTES can disable the event");
 	self->attr.disabled = 0;
 	ASSERT_OK(modify(&self->e, &self->attr));
-	expect_hits(&self->e, child, 2 + 8, "a change can enable");
-	EXPECT_RESULT(&self->e, value, 2 * (1 + 6 + 2 + 10 + 10), "a change keeps the count");
+	expect_hits(&self->e, child, 2 + 8, "MODIFY_ATTRIBUTES can enable the event");
+	EXPECT_RESULT(&self->e, value, 2 * (1 + 6 + 2 + 10 + 10),
+		      "MODIFY_ATTRIBUTES keeps the count");
 }
 
 TEST_F(modify, refusals)
@@ -90,16 +94,17 @@ TEST_F(modify, refusals)
 	attr.bp_addr += 2 * sizeof(int);
 	attr.sample_period = 1;
 	EXPECT_ERRNO(modify(&self->e, &attr), EINVAL,
-		     "only the breakpoint's own fields may change");
+		     "MODIFY_ATTRIBUTES cannot change other fields");
 	attr.sample_period = 0;
 	attr.bp_len = 0;
-	EXPECT_ERRNO(modify(&self->e, &attr), EINVAL, "the new breakpoint makes sense");
-	EXPECT_ERRNO(modify(&self->e, NULL), EFAULT, "the attributes are read from memory");
+	EXPECT_ERRNO(modify(&self->e, &attr), EINVAL, "an invalid new bp_len is rejected");
+	EXPECT_ERRNO(modify(&self->e, NULL), EFAULT, "a NULL attr is rejected");
 	event_init_dummy(&dummy);
 	ASSERT_OK(event_open(&dummy));
-	EXPECT_ERRNO(modify(&dummy, &self->attr), EINVAL, "an event keeps its type");
-	EXPECT_ERRNO(modify(&dummy, &dummy.attr), EOPNOTSUPP, "only a breakpoint can be changed");
-	expect_hits(&self->e, child_start(), 1, "a refusal leaves the breakpoint as it was");
+	EXPECT_ERRNO(modify(&dummy, &self->attr), EINVAL, "attr.type cannot change");
+	EXPECT_ERRNO(modify(&dummy, &dummy.attr), EOPNOTSUPP,
+		     "only breakpoints support MODIFY_ATTRIBUTES");
+	expect_hits(&self->e, child_start(), 1, "a failed MODIFY_ATTRIBUTES changes nothing");
 }
 
 TEST_F(modify, moves_the_slot)
@@ -107,24 +112,27 @@ TEST_F(modify, moves_the_slot)
 	struct event code = self->e, last = { .fd = -1 };
 
 	if (!ARCH_BREAKS_ON_EXECUTION)
-		case_skip("this architecture has no breakpoints on execution");
+		case_skip("this architecture has no execute breakpoints");
 	code.attr.bp_type = HW_BREAKPOINT_X;
 	code.attr.bp_addr = (uintptr_t)work_touch_pages;
 	code.attr.bp_len = sizeof(long);
-	/* Where the two kinds share their slots, a change always finds its own one free. */
+	/* If data and execute breakpoints share slots, MODIFY_ATTRIBUTES reuses the event's own. */
 	if (!open_until_refused(&code, 0, &last))
-		case_skip("too few free breakpoints");
+		case_skip("too few free breakpoint slots");
 	if (!open_until_refused(&self->e, 0, NULL)) {
 		ASSERT_OK(modify(&self->e, &code.attr));
-		EXPECT_ERRNO(event_open(&code), ENOSPC, "a change frees no slot");
+		EXPECT_ERRNO(event_open(&code), ENOSPC, "a bp_type change frees no shared slot");
 		return;
 	}
-	EXPECT_ERRNO(modify(&self->e, &code.attr), ENOSPC, "a change needs a slot of the new kind");
-	EXPECT_EXACT(open_until_refused(&self->e, 0, NULL), 0, "a refusal keeps the old slot");
+	EXPECT_ERRNO(modify(&self->e, &code.attr), ENOSPC,
+		     "a bp_type change needs a slot of the new type");
+	EXPECT_EXACT(open_until_refused(&self->e, 0, NULL), 0,
+		     "a failed bp_type change keeps the old slot");
 	event_close(&last);
 	ASSERT_OK(modify(&self->e, &code.attr));
-	EXPECT_ERRNO(event_open(&code), ENOSPC, "a change takes a slot of the new kind");
-	EXPECT_EXACT(open_until_refused(&self->e, 0, NULL), 1, "a change frees the old slot");
+	EXPECT_ERRNO(event_open(&code), ENOSPC, "a bp_type change takes a slot of the new type");
+	EXPECT_EXACT(open_until_refused(&self->e, 0, NULL), 1,
+		     "a bp_type change frees the old slot");
 }
 
 TEST_HARNESS_MAIN

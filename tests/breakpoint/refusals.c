@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A breakpoint that makes no sense, or that lies in the kernel, is refused and takes no slot. */
+/*
+ * An invalid breakpoint, or one on a kernel address without permission, is rejected and leaks no
+ * slot.
+ */
 #include <linux/hw_breakpoint.h>
 
 #include "lib/privilege.h"
 #include "lib/test.h"
 
-/* In the upper half, on every architecture. */
+/* In the upper half of the address space on every architecture. */
 #define KERNEL_ADDRESS (-4096UL * 4096)
 
 FIXTURE(refused)
@@ -25,7 +28,7 @@ FIXTURE_SETUP(refused)
 static void expect_all_slots(FIXTURE_DATA(refused) * self)
 {
 	for (unsigned int i = 0; i < self->slots; i++)
-		EXPECT_THAT(!event_open(&self->good), "a refusal takes no slot");
+		EXPECT_THAT(!event_open(&self->good), "a failed open leaks no slot");
 }
 
 TEST_F(refused, nonsense)
@@ -36,17 +39,16 @@ TEST_F(refused, nonsense)
 
 	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
 		e.attr.bp_type = types[i];
-		/* POWER looks at the two bits that it knows. */
+		/* POWER checks only the R and W bits. */
 		if (ARCH_BREAKS_ON_EXECUTION || !(types[i] & HW_BREAKPOINT_RW) ||
 		    types[i] == HW_BREAKPOINT_INVALID)
-			EXPECT_ERRNO(event_open(&e), EINVAL, "%d is no type of breakpoint",
-				     types[i]);
+			EXPECT_ERRNO(event_open(&e), EINVAL, "bp_type %d is rejected", types[i]);
 	}
 	e = self->good;
 	e.attr.bp_len = 0;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a breakpoint has a length");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "bp_len 0 is rejected");
 	e.attr.bp_len = 4097;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a breakpoint has a length that the processor knows");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "an unsupported bp_len is rejected");
 	expect_all_slots(self);
 }
 
@@ -56,11 +58,12 @@ TEST_F(refused, in_the_kernel)
 
 	e.attr.bp_addr = KERNEL_ADDRESS;
 	if (sizeof(long) < 8)
-		case_skip("a 32-bit program cannot tell where the kernel lies");
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a breakpoint in the kernel does not exclude it");
-	/* It takes a slot from every program on the CPU before it is refused. */
+		case_skip("a 32-bit program does not know the kernel's address range");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "a kernel bp_addr is rejected with exclude_kernel");
+	/* Intrusive: it reserves a slot on the CPU, for all tasks, before it is rejected. */
 	if (HAVE(cpu_wide) && settings.intrusive)
-		EXPECT_ERRNO(event_open_with_cpu(&e, placement_cpu()), EINVAL, "nor does a CPU's");
+		EXPECT_ERRNO(event_open_with_cpu(&e, placement_cpu()), EINVAL,
+			     "a CPU-wide kernel bp_addr is rejected with exclude_kernel");
 	expect_all_slots(self);
 }
 
@@ -70,7 +73,7 @@ TEST_F(refused, in_the_kernel_without_privilege)
 
 	REQUIRE(cpu_wide);
 	if (sizeof(long) < 8)
-		case_skip("a 32-bit program cannot tell where the kernel lies");
+		case_skip("a 32-bit program does not know the kernel's address range");
 	ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
 	e.attr.bp_addr = KERNEL_ADDRESS;
 	e.attr.exclude_kernel = 0;
@@ -78,7 +81,7 @@ TEST_F(refused, in_the_kernel_without_privilege)
 	event_close(&e);
 	drop_privilege(CAPABILITY(PERFMON));
 	EXPECT_ERRNO(event_open_with_cpu(&e, placement_cpu()), EPERM,
-		     "a breakpoint in the kernel needs CAP_SYS_ADMIN");
+		     "a kernel bp_addr needs CAP_SYS_ADMIN");
 	expect_all_slots(self);
 }
 

@@ -1,51 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A breakpoint is granted exactly while each CPU that it needs has a slot for each task there. */
+/*
+ * Breakpoint slot accounting: an open succeeds if and only if, on each CPU that it covers, the
+ * CPU-wide breakpoints plus those of each task that it covers leave a slot free.
+ */
 #include "lib/test.h"
 
 #define TASKS 3
 #define STEPS 250
-#define MOST_OPEN 64
+#define MAX_OPEN 64
 
-/* Task 0 stands for all tasks on a CPU, and CPU 0 for any CPU. */
-struct place {
+/* Task 0 means CPU-wide (pid -1), and CPU 0 means any CPU (cpu -1). */
+struct target {
 	unsigned int task, cpu;
 };
 
-struct ledger {
-	struct event events[MOST_OPEN];
-	struct place places[MOST_OPEN];
+struct state {
+	struct event events[MAX_OPEN];
+	struct target targets[MAX_OPEN];
 	unsigned int count;
 	unsigned short seed[3];
 };
 
-static unsigned int held(const struct ledger *ledger, unsigned int task, unsigned int cpu)
+static unsigned int used(const struct state *state, unsigned int task, unsigned int cpu)
 {
 	unsigned int sum = 0;
 
-	for (const struct place *p = ledger->places; p < ledger->places + ledger->count; p++)
+	for (const struct target *p = state->targets; p < state->targets + state->count; p++)
 		sum += p->task == task && (!p->cpu || p->cpu == cpu);
 	return sum;
 }
 
-static bool has_room(const struct ledger *ledger, struct place place, unsigned int cpus,
-		     unsigned int slots)
+static bool has_free_slot(const struct state *state, struct target target, unsigned int cpus,
+			  unsigned int slots)
 {
 	for (unsigned int cpu = 1; cpu <= cpus; cpu++)
 		for (unsigned int task = 1; task < TASKS; task++)
-			if ((!place.cpu || place.cpu == cpu) &&
-			    (!place.task || place.task == task) &&
-			    held(ledger, 0, cpu) + held(ledger, task, cpu) >= slots)
+			if ((!target.cpu || target.cpu == cpu) &&
+			    (!target.task || target.task == task) &&
+			    used(state, 0, cpu) + used(state, task, cpu) >= slots)
 				return false;
 	return true;
 }
 
-static void close_one(struct ledger *ledger)
+static void close_one(struct state *state)
 {
-	unsigned int victim = seeded_below(ledger->seed, ledger->count--);
+	unsigned int victim = seeded_below(state->seed, state->count--);
 
-	event_close(&ledger->events[victim]);
-	ledger->events[victim] = ledger->events[ledger->count];
-	ledger->places[victim] = ledger->places[ledger->count];
+	event_close(&state->events[victim]);
+	state->events[victim] = state->events[state->count];
+	state->targets[victim] = state->targets[state->count];
 }
 
 static void open_and_close_at_random(bool cpu_wide)
@@ -55,30 +58,30 @@ static void open_and_close_at_random(bool cpu_wide)
 		       placement_has_other_cpu() ? placement_other_cpu() : -1 };
 	unsigned int cpu_count = 1 + placement_has_other_cpu();
 	pid_t tasks[TASKS] = { -1, 0, child_start()->pid };
-	static struct ledger ledger = { .seed = { 1 } };
+	static struct state state = { .seed = { 1 } };
 
 	for (int step = 0; step < STEPS && !case_record->failures; step++) {
-		struct place place = { seeded_below(ledger.seed, TASKS),
-				       seeded_below(ledger.seed, 1 + cpu_count) };
-		struct event *e = &ledger.events[ledger.count];
+		struct target target = { seeded_below(state.seed, TASKS),
+					 seeded_below(state.seed, 1 + cpu_count) };
+		struct event *e = &state.events[state.count];
 		int opened;
 
-		if (!place.task && (!place.cpu || !cpu_wide))
+		if (!target.task && (!target.cpu || !cpu_wide))
 			continue;
 		event_init_source(e, &source_watchpoint);
-		opened = event_open_with_options(e, tasks[place.task], cpus[place.cpu], -1);
-		if (!has_room(&ledger, place, cpu_count, slots)) {
-			EXPECT_ERRNO(opened, ENOSPC,
-				     "step %d: a breakpoint without a slot is refused", step);
-			for (int closes = seeded_below(ledger.seed, 4); closes && ledger.count;
+		opened = event_open_with_options(e, tasks[target.task], cpus[target.cpu], -1);
+		if (!has_free_slot(&state, target, cpu_count, slots)) {
+			EXPECT_ERRNO(opened, ENOSPC, "step %d: an open fails if no slot is free",
+				     step);
+			for (int closes = seeded_below(state.seed, 4); closes && state.count;
 			     closes--)
-				close_one(&ledger);
+				close_one(&state);
 			continue;
 		}
-		EXPECT_THAT(!opened, "step %d: a breakpoint that fits is granted", step);
-		ledger.places[ledger.count++] = place;
-		if (ledger.count == MOST_OPEN)
-			close_one(&ledger);
+		EXPECT_THAT(!opened, "step %d: an open succeeds if a slot is free", step);
+		state.targets[state.count++] = target;
+		if (state.count == MAX_OPEN)
+			close_one(&state);
 	}
 }
 
@@ -93,15 +96,15 @@ TEST(of_tasks_and_cpus)
 	open_and_close_at_random(true);
 }
 
-/* Returns how many were granted. */
-static unsigned int open_up_to(struct event *events, unsigned int most, pid_t task, int cpu)
+/* Returns how many opened. */
+static unsigned int open_up_to(struct event *events, unsigned int max, pid_t task, int cpu)
 {
-	for (unsigned int i = 0; i < most; i++) {
+	for (unsigned int i = 0; i < max; i++) {
 		event_init_source(&events[i], &source_watchpoint);
 		if (event_open_with_options(&events[i], task, cpu, -1))
 			return i;
 	}
-	return most;
+	return max;
 }
 
 TEST(of_a_cpu_beside_a_task)
@@ -110,17 +113,19 @@ TEST(of_a_cpu_beside_a_task)
 	struct event events[2 * MOST_COUNTERS];
 
 	source_need_cpu_wide(&source_watchpoint);
-	for (int way = 0; way < 4; way++) {
+	for (int combination = 0; combination < 4; combination++) {
 		const pid_t tasks[] = { -1, 0 };
-		const int cpus[] = { placement_cpu(), way / 2 ? placement_cpu() : -1 };
-		int first = way % 2;
+		const int cpus[] = { placement_cpu(), combination / 2 ? placement_cpu() : -1 };
+		int first = combination % 2;
 
-		for (unsigned int held = 1; held <= slots; held++) {
-			unsigned int count = open_up_to(events, held, tasks[first], cpus[first]);
+		for (unsigned int used = 1; used <= slots; used++) {
+			unsigned int count = open_up_to(events, used, tasks[first], cpus[first]);
 
 			count += open_up_to(events + count, slots, tasks[!first], cpus[!first]);
-			EXPECT_EXACT(count, slots,
-				     "a CPU and a task share the slots, %u being taken", held);
+			EXPECT_EXACT(
+				count, slots,
+				"CPU-wide and per-task events share the slots (%u taken first)",
+				used);
 			while (count)
 				event_close(&events[--count]);
 		}

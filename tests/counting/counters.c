@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Events that watch the same work agree, whichever counter or slot each of them gets. */
+/* Identical events count the same work equally, whichever counter or breakpoint slot each gets. */
 #include "lib/test.h"
 
 FIXTURE(counters)
@@ -12,7 +12,7 @@ FIXTURE_SOURCES(counters, ALL_SOURCES);
 
 FIXTURE_SETUP(counters)
 {
-	/* Software events need no counter, so a few stand for any number. */
+	/* Software events use no counter, so a few are enough. */
 	self->count =
 		variant->source->type == PERF_TYPE_SOFTWARE ? 4 : source_capacity(variant->source);
 	group_init_source(self->events, MAX(self->count, 2), variant->source);
@@ -31,13 +31,13 @@ TEST_F(counters, two_events_agree)
 	read_each(self->events, 2);
 	EXPECT_COUNT(inner, 1, "each of two events counts all of the work");
 	EXPECT_COUNT(outer, 1, "each of two events counts all of the work");
-	/* The clocks have no counter that could be slow or fast. */
+	/* Not for the clock events, which use no counter that could run slow or fast. */
 	if (!source_is_clock(variant->source))
 		EXPECT_RESULT_IN(outer, value,
 				 between(less(inner->result.value,
 					      source_jitter(variant->source, inner->result.value)),
 					 ~0ULL),
-				 "a window holds no less than the window inside it");
+				 "an event enabled for longer counts no less");
 }
 
 TEST_F(counters, every_counter_counts)
@@ -71,8 +71,8 @@ TEST_F(counters, each_is_handed_on_clean)
 	read_each(events, self->count);
 	for (unsigned int i = 0; i < self->count; i++)
 		EXPECT_COUNT(&events[i], 1 + i % 2, "%s",
-			     i % 2 ? "an event is undisturbed while others come and go" :
-				     "an event on a used counter starts from zero");
+			     i % 2 ? "opening and closing other events keeps the count" :
+				     "an event on a reused counter starts from zero");
 }
 
 TEST_HARNESS_MAIN

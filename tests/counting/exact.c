@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Once the cost of switching it is taken off, a count is exactly the work that was done. */
+/* After subtracting the enable and disable overhead, the count equals the work done exactly. */
 #include "lib/test.h"
 
 /* Out of line, so that each measurement has the same instructions around it. */
-static __attribute__((noinline)) u64 least_count(struct event *e, u64 amount)
+static __attribute__((noinline)) u64 min_count(struct event *e, u64 amount)
 {
 	const struct source *source = source_of(e);
-	u64 least = ~0ULL;
+	u64 min = ~0ULL;
 
 	for (int run = 0; run < LEAST_OF; run++) {
 		u64 before = e->result.value;
@@ -15,9 +15,9 @@ static __attribute__((noinline)) u64 least_count(struct event *e, u64 amount)
 		source->work(amount);
 		ASSERT_OK(event_disable(e));
 		ASSERT_OK(event_read(e));
-		least = MIN(least, e->result.value - before);
+		min = MIN(min, e->result.value - before);
 	}
-	return least;
+	return min;
 }
 
 SOURCE_FIXTURE(discrete, DISCRETE_SOURCES);
@@ -30,15 +30,15 @@ TEST_F(discrete, slope_is_exact)
 
 	event_init_source(&e, source);
 	ASSERT_OK(event_open(&e));
-	base = least_count(&e, 1);
+	base = min_count(&e, 1);
 	EXPECT_COUNT_IN(&e, base, between(step, step + source_range(source, 0, 0).most),
-			"the least work is counted");
+			"the minimum workload is counted");
 	/* So short that some runs see no interrupt. */
 	for (u64 amount = 2; amount <= 32; amount *= 4) {
 		u64 expected = base + (amount - 1) * step;
 
-		EXPECT_NEAR(&e, least_count(&e, amount), expected, source_jitter(source, expected),
-			    "more work adds exactly its own events");
+		EXPECT_NEAR(&e, min_count(&e, amount), expected, source_jitter(source, expected),
+			    "the count grows by exactly the added work");
 	}
 }
 
@@ -60,7 +60,7 @@ TEST_F(any, count_is_linear)
 	}
 }
 
-/* A sibling thread can slow the loop down at any time, but hardly to half of its pace. */
+/* An SMT sibling can slow the loop at any time, but hardly by a factor of two. */
 TEST(cycles_are_proportional)
 {
 	u64 once, fourfold;
@@ -68,8 +68,8 @@ TEST(cycles_are_proportional)
 
 	event_init_source(&e, &source_cycles);
 	ASSERT_OK(event_open(&e));
-	once = least_count(&e, 200);
-	fourfold = least_count(&e, 800);
+	once = min_count(&e, 200);
+	fourfold = min_count(&e, 800);
 	EXPECT_NEAR(&e, fourfold, 4 * once, MIN(fourfold, 4 * once),
 		    "four times the work takes four times the cycles");
 }

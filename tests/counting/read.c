@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading an event disturbs nothing. */
+/* read() does not disturb an event's count or times. */
 #include "lib/test.h"
 
 #define READS 100
@@ -8,31 +8,33 @@ SOURCE_FIXTURE(read, ALL_SOURCES);
 
 TEST_F(read, changes_no_count)
 {
-	struct event twins[2], *busy = &twins[0], *quiet = &twins[1];
+	struct event events[2], *polled = &events[0], *unpolled = &events[1];
 	struct event_result last = { 0 };
 
-	group_init_source(twins, 2, variant->source);
-	group_open(twins, 2);
-	ASSERT_OK(event_enable(busy));
-	/* Little work, so that the slightest error in each read stands out. */
+	group_init_source(events, 2, variant->source);
+	group_open(events, 2);
+	ASSERT_OK(event_enable(polled));
+	/* A small workload, so that a small error on each read() shows. */
 	variant->source->work(variant->source->work_per_unit / 100);
 	for (int i = 0; i < READS; i++) {
-		ASSERT_OK(event_read(busy));
-		if (!EXPECT_RESULT_IN(busy, value, between(last.value, ~0ULL), "no count falls") ||
-		    !EXPECT_RESULT_IN(busy, enabled, between(last.enabled, ~0ULL), "no time falls"))
+		ASSERT_OK(event_read(polled));
+		if (!EXPECT_RESULT_IN(polled, value, between(last.value, ~0ULL),
+				      "the count is monotonic") ||
+		    !EXPECT_RESULT_IN(polled, enabled, between(last.enabled, ~0ULL),
+				      "time_enabled is monotonic"))
 			return;
-		last = busy->result;
+		last = polled->result;
 	}
-	/* Cycles agree only over work that dwarfs the changes of privilege level. */
+	/* Cycle counts agree only if the work far outweighs the privilege level changes. */
 	if (variant->source == &source_cycles)
 		source_work(variant->source, 1);
-	ASSERT_OK(event_disable(busy));
-	read_each(twins, 2);
-	EXPECT_TWINS(busy, quiet, "an event that is read often counts as one that is not");
+	ASSERT_OK(event_disable(polled));
+	read_each(events, 2);
+	EXPECT_TWINS(polled, unpolled, "frequent read() calls do not change the count");
 
-	last = busy->result;
-	ASSERT_OK(event_read(busy));
-	EXPECT_FROZEN(busy, last, "a stopped event reads the same each time");
+	last = polled->result;
+	ASSERT_OK(event_read(polled));
+	EXPECT_FROZEN(polled, last, "a disabled event reads the same each time");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The software events that are no source count what the scheduler and memory manager count. */
+/*
+ * context-switches, cpu-migrations, minor-faults and major-faults match what the scheduler and mm
+ * report. Unrelated software events stay at zero.
+ */
 #include <sys/resource.h>
 
 #include "lib/test.h"
@@ -28,7 +31,7 @@ TEST(task_switches)
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT_IN(&e, value,
 			 between(before_read - after_open, context_switches() - before_open),
-			 "each time that the task leaves its CPU counts once");
+			 "each context switch counts once");
 }
 
 TEST(migrations)
@@ -43,8 +46,7 @@ TEST(migrations)
 		leave_cpu();
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT(&e, value, ROUNDS,
-		      "each move to another CPU counts once, and sleep does not");
+	EXPECT_RESULT(&e, value, ROUNDS, "each migration counts once, and a sleep does not count");
 }
 
 TEST(minor_and_major_faults)
@@ -61,9 +63,9 @@ TEST(minor_and_major_faults)
 	ASSERT_OK(event_read(&major));
 	getrusage(RUSAGE_THREAD, &after);
 	EXPECT_RESULT_IN(&minor, value, between(PAGES, after.ru_minflt - before.ru_minflt),
-			 "a fresh page is one minor fault");
+			 "the first touch of a page is one minor fault");
 	EXPECT_RESULT_IN(&major, value, between(0, after.ru_majflt - before.ru_majflt),
-			 "a fresh page is no major fault");
+			 "the first touch of a page is not a major fault");
 }
 
 TEST(silent_events)
@@ -79,7 +81,7 @@ TEST(silent_events)
 	leave_cpu();
 	read_each(events, ARRAY_SIZE(events));
 	for (size_t i = 0; i < ARRAY_SIZE(configs); i++)
-		EXPECT_RESULT(&events[i], value, 0, "an event counts none of another kind");
+		EXPECT_RESULT(&events[i], value, 0, "unrelated software events stay at zero");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A count survives whatever takes its task off the CPU, and gains nothing meanwhile. */
+/*
+ * A per-task count is preserved across sleep, preemption and migration, and does not advance while
+ * the task is scheduled out.
+ */
 #include "lib/test.h"
 
 FIXTURE(survive)
@@ -23,16 +26,16 @@ TEST_F(survive, sleep)
 		work_sleep(MSEC);
 	}
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 2, "sleep neither adds to a count nor takes from it");
+	EXPECT_COUNT(&self->e, 2, "sleeping does not change the count");
 }
 
 TEST_F(survive, preemption)
 {
-	struct child *rival = child_start();
+	struct child *competitor = child_start();
 	unsigned int units = 0;
 	u64 switches;
 
-	child_keep_working(rival, variant->source);
+	child_keep_working(competitor, variant->source);
 	ASSERT_OK(event_open(&self->e));
 	switches = context_switches();
 	do {
@@ -40,8 +43,8 @@ TEST_F(survive, preemption)
 		units++;
 	} while (context_switches() == switches);
 	ASSERT_OK(event_read(&self->e));
-	child_stop_working(rival);
-	EXPECT_COUNT(&self->e, units, "a preempted task counts its own work, not its rival's");
+	child_stop_working(competitor);
+	EXPECT_COUNT(&self->e, units, "a preempted task counts only its own work");
 }
 
 TEST_F(survive, migration)

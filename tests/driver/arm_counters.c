@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Arm's counters start and stop together, so two of them that watch the same work agree to the event. */
+/* Arm PMU counters start and stop together, so identical events agree to within a small skew. */
 #include <sys/prctl.h>
 
 #include "lib/test.h"
 
-/* So many that the loss of one event in each stands out. */
+/* Enough that losing one event per round exceeds the allowed skew. */
 #define ROUNDS (2ULL * MOST_ARM_SKEW)
-#define STEERED_SAMPLES 40
-/* Shorter ones drown in an interrupt's delay. */
-#define FIRST_STEADY_PERIOD 10000
+#define FREQ_SAMPLES 40
+/* Interrupt latency dominates shorter periods. */
+#define MIN_STABLE_PERIOD 10000
 
 #define ARM_SOURCES(X, f) VERBATIM(X(f, instructions) X(f, cycles))
 
@@ -29,26 +29,26 @@ FIXTURE_SETUP(counters)
 
 TEST_F(counters, agree_across_overflows)
 {
-	struct event *sampler = self->members, *twin = sampler + 1;
+	struct event *sampler = self->members, *sibling = sampler + 1;
 	u64 stops = 1;
 
 	event_init_sampler(sampler, variant->source, 0);
 	sampler->attr.sample_period /= 2;
-	sampler->attr.exclude_kernel = twin->attr.exclude_kernel = 0;
+	sampler->attr.exclude_kernel = sibling->attr.exclude_kernel = 0;
 	group_open(self->members, 2);
 	ring_attach(&self->ring, sampler, 1);
 	ASSERT_OK(event_enable(sampler));
 	work_until(sampler, ROUNDS * sampler->attr.sample_period);
 	ASSERT_OK(event_disable(sampler));
 	read_each(self->members, 2);
-	/* The cycle counter is a circuit of its own, which may start and stop a little apart. */
+	/* The cycle counter is separate hardware and may start and stop with some skew. */
 	if (variant->source == &source_cycles)
 		stops += ROUNDS;
-	EXPECT_NEAR(sampler, sampler->result.value, twin->result.value, stops * MOST_ARM_SKEW,
-		    "an overflow takes nothing from the count, and adds nothing");
+	EXPECT_NEAR(sampler, sampler->result.value, sibling->result.value, stops * MOST_ARM_SKEW,
+		    "an overflow does not change the count");
 }
 
-/* Enabling a flexible event takes the other flexible ones off their counters, but no pinned one. */
+/* Enabling a flexible event reschedules the other flexible events, but not pinned ones. */
 TEST(agree_across_rescheduling)
 {
 	struct event events[3], *pinned = &events[0], *flexible = &events[1], *toggled = &events[2];
@@ -68,7 +68,7 @@ TEST(agree_across_rescheduling)
 	ASSERT_OK(prctl(PR_TASK_PERF_EVENTS_DISABLE, 0, 0, 0, 0));
 	read_each(events, 2);
 	EXPECT_NEAR(flexible, flexible->result.value, pinned->result.value, MOST_ARM_SKEW,
-		    "a count loses nothing on its way off a counter and back");
+		    "rescheduling an event does not change its count");
 }
 
 TEST_F(counters, count_nothing_with_both_levels_left_out)
@@ -80,7 +80,7 @@ TEST_F(counters, count_nothing_with_both_levels_left_out)
 	ASSERT_OK(event_open(e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(e));
-	EXPECT_RESULT(e, value, 0, "nothing is left to count");
+	EXPECT_RESULT(e, value, 0, "exclude_user with exclude_kernel counts nothing");
 }
 
 TEST(cycles_may_take_any_counter)
@@ -90,13 +90,13 @@ TEST(cycles_may_take_any_counter)
 	placement_need_arm_pmu();
 	/* Either kind may have a counter of its own, and the watchdog may hold that of cycles. */
 	EXPECT_RANGE(source_capacity(&source_cycles), capacity - 1, capacity + 1,
-		     "cycles go to the general counters too");
+		     "cycles can also use the general-purpose counters");
 }
 
-/* While the kernel steers, no two periods are alike. Skid blurs both sums equally. */
+/* In frequency mode, successive periods differ. Skid affects both sums equally. */
 TEST(sample_has_the_period_that_has_ended)
 {
-	u64 compared = 0, from_own = 0, from_last = 0, last_value = 0, last_period = 0;
+	u64 compared = 0, error_vs_own = 0, error_vs_last = 0, last_value = 0, last_period = 0;
 	struct record record;
 	struct ring ring;
 	struct event e;
@@ -109,23 +109,23 @@ TEST(sample_has_the_period_that_has_ended)
 	e.attr.disabled = 0;
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
-	for (int samples = 0, tries = 0; samples < STEERED_SAMPLES && tries < 1000; tries++) {
+	for (int samples = 0, tries = 0; samples < FREQ_SAMPLES && tries < 1000; tries++) {
 		work_events(&source_cycles, source_period(&source_cycles));
 		for (; next_record_of(&ring, &record, PERF_RECORD_SAMPLE); samples++) {
 			u64 value = values_of(&e, &record.sample.read, 0).value;
 
-			if (last_period > FIRST_STEADY_PERIOD) {
+			if (last_period > MIN_STABLE_PERIOD) {
 				compared++;
-				from_own += distance(value - last_value, record.sample.period);
-				from_last += distance(value - last_value, last_period);
+				error_vs_own += distance(value - last_value, record.sample.period);
+				error_vs_last += distance(value - last_value, last_period);
 			}
 			last_value = value;
 			last_period = record.sample.period;
 		}
 	}
-	EXPECT_NOISY(&e, !compared, exactly(0), "the period grows with the steering");
-	EXPECT_NOISY(&e, from_own, between(0, 2 * from_last),
-		     "a sample's period is the stretch before it, not the one after");
+	EXPECT_NOISY(&e, !compared, exactly(0), "frequency mode increases the period");
+	EXPECT_NOISY(&e, error_vs_own, between(0, 2 * error_vs_last),
+		     "PERF_SAMPLE_PERIOD is the elapsed period, not the next one");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* On arm64, perf and ptrace share the debug registers, all of which the kernel hands out. */
+/* On arm64, perf and ptrace share the debug registers, and all of them can be allocated. */
 #include <elf.h>
 #include <linux/hw_breakpoint.h>
 #include <signal.h>
@@ -9,8 +9,8 @@
 
 #include "lib/test.h"
 
-#define MOST_REGISTERS 16
-/* Enabled, for user space, on stores, to four bytes. */
+#define MAX_REGISTERS 16
+/* DBGWCR: enabled, EL0, stores, four bytes. */
 #define WATCH_STORES (1 | 2 << 1 | 2 << 3 | 0xf << 5)
 
 struct debug_state {
@@ -18,7 +18,7 @@ struct debug_state {
 	struct {
 		uint64_t address;
 		uint32_t control, padding;
-	} registers[MOST_REGISTERS];
+	} registers[MAX_REGISTERS];
 };
 
 FIXTURE(debug)
@@ -28,7 +28,8 @@ FIXTURE(debug)
 
 FIXTURE_FINISH(debug);
 
-static int transfer(int request, pid_t tracee, long set, struct debug_state *state, int registers)
+static int ptrace_regset(int request, pid_t tracee, long set, struct debug_state *state,
+			 int registers)
 {
 	struct iovec vector = { state, offsetof(struct debug_state, registers) +
 					       registers * sizeof(*state->registers) };
@@ -47,7 +48,7 @@ FIXTURE_SETUP(debug)
 	self->e.attr.disabled = 0;
 }
 
-/* It is stopped, and stores to the watched word once it is let go. */
+/* The tracee is stopped, and stores to the watched word when it is continued. */
 static pid_t start_tracee(void)
 {
 	pid_t tracee = ASSERT_OK(fork());
@@ -60,7 +61,7 @@ static pid_t start_tracee(void)
 	}
 	ASSERT_OK(waitpid(tracee, &status, 0));
 	if (!WIFSTOPPED(status))
-		case_skip("needs leave to use ptrace");
+		case_skip("needs permission to use ptrace");
 	return tracee;
 }
 
@@ -74,32 +75,33 @@ TEST_F(debug, registers_are_shared_with_ptrace)
 
 	code.attr.bp_type = HW_BREAKPOINT_X;
 	code.attr.bp_addr = (uintptr_t)work_touch_pages;
-	ASSERT_OK(transfer(PTRACE_GETREGSET, tracee, NT_ARM_HW_BREAK, &breaks, 0));
-	ASSERT_OK(transfer(PTRACE_GETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 0));
+	ASSERT_OK(ptrace_regset(PTRACE_GETREGSET, tracee, NT_ARM_HW_BREAK, &breaks, 0));
+	ASSERT_OK(ptrace_regset(PTRACE_GETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 0));
 	watches.registers[0] = (typeof(*watches.registers)) { self->e.attr.bp_addr, WATCH_STORES };
-	ASSERT_OK(transfer(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
+	ASSERT_OK(ptrace_regset(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
 	watches.registers[0].control = 0;
-	ASSERT_OK(transfer(PTRACE_GETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
-	EXPECT_EXACT(watches.registers[0].control, WATCH_STORES, "a register reads as it was set");
+	ASSERT_OK(ptrace_regset(PTRACE_GETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
+	EXPECT_EXACT(watches.registers[0].control, WATCH_STORES,
+		     "PTRACE_GETREGSET returns what was set");
 
 	self->e.attr.bp_addr += 64;
 	EXPECT_EXACT(open_until_refused(&code, tracee, NULL), breaks.info & 0xff,
-		     "each breakpoint register is handed out");
+		     "perf can use every breakpoint register");
 	EXPECT_EXACT(open_until_refused(&self->e, tracee, NULL), (watches.info & 0xff) - 1,
-		     "each watchpoint register but ptrace's is handed out");
+		     "perf can use every watchpoint register that ptrace does not");
 	ASSERT_OK(ptrace(PTRACE_CONT, tracee, NULL, NULL));
 	ASSERT_OK(waitpid(tracee, &status, 0));
 	if (!EXPECT_THAT(WIFSTOPPED(status) && WSTOPSIG(status) == SIGTRAP,
 			 "ptrace's watchpoint traps"))
 		return;
 	ASSERT_OK(ptrace(PTRACE_GETSIGINFO, tracee, NULL, &info));
-	EXPECT_THAT(info.si_addr == watched_word(), "the trap has the address");
+	EXPECT_THAT(info.si_addr == watched_word(), "si_addr is the watched address");
 
 	watches.registers[0].control &= ~1;
-	ASSERT_OK(transfer(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
+	ASSERT_OK(ptrace_regset(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
 	ASSERT_OK(ptrace(PTRACE_CONT, tracee, NULL, NULL));
 	ASSERT_OK(waitpid(tracee, &status, 0));
-	EXPECT_EXACT(status, 0, "a watchpoint that ptrace has disabled traps no more");
+	EXPECT_EXACT(status, 0, "a watchpoint disabled by ptrace does not trap");
 }
 
 TEST_F(debug, ptrace_takes_every_length_and_kind)
@@ -113,10 +115,10 @@ TEST_F(debug, ptrace_takes_every_length_and_kind)
 
 		watches.registers[0] =
 			(typeof(*watches.registers)) { self->e.attr.bp_addr, control };
-		ASSERT_OK(transfer(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
-		ASSERT_OK(transfer(PTRACE_GETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
+		ASSERT_OK(ptrace_regset(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
+		ASSERT_OK(ptrace_regset(PTRACE_GETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
 		EXPECT_EXACT(watches.registers[0].control, control,
-			     "a register reads as it was set");
+			     "PTRACE_GETREGSET returns what was set");
 	}
 	ASSERT_OK(kill(tracee, SIGKILL));
 	ASSERT_OK(waitpid(tracee, NULL, 0));
@@ -131,8 +133,8 @@ TEST_F(debug, users_watchpoint_ignores_the_kernel)
 	in_kernel = self->e;
 	in_kernel.attr.bp_addr = -4096ULL * 4096;
 	EXPECT_ERRNO(event_open(&in_kernel), EINVAL,
-		     "a task's watchpoint does not lie in the kernel");
-	/* The kernel's accesses trap only while it has a watchpoint of its own. */
+		     "a per-task watchpoint rejects a kernel bp_addr");
+	/* Kernel accesses trap only while a kernel watchpoint is installed. */
 	ASSERT_OK(event_open_with_cpu(&in_kernel, placement_cpu()));
 	ASSERT_OK(event_open(&self->e));
 	for (int round = 1; round <= 2; round++) {
@@ -140,7 +142,7 @@ TEST_F(debug, users_watchpoint_ignores_the_kernel)
 		work_store(1);
 		ASSERT_OK(event_read(&self->e));
 		EXPECT_RESULT(&self->e, value, round,
-			      "a watchpoint on a user's address counts no access by the kernel");
+			      "a watchpoint on a user address ignores kernel accesses");
 	}
 }
 
@@ -167,22 +169,22 @@ TEST_F(debug, every_length_and_offset)
 TEST_F(debug, kernel_begins_at_one_address)
 {
 	if (sizeof(long) < 8)
-		case_skip("a 32-bit program cannot tell where the kernel lies");
+		case_skip("a 32-bit program does not know the kernel's address range");
 	for (int bit = 36; bit <= 52; bit++) {
 		struct event e = self->e;
-		unsigned int granted = 0;
+		unsigned int accepted = 0;
 
 		e.attr.bp_addr = 1ULL << bit;
 		for (e.attr.bp_len = 1; e.attr.bp_len <= 8; e.attr.bp_len++) {
-			granted += !event_open(&e);
+			accepted += !event_open(&e);
 			event_close(&e);
 		}
-		EXPECT_EXACT(granted % 8, 0, "2^%d is the user's for every length, or for none",
-			     bit);
+		EXPECT_EXACT(accepted % 8, 0,
+			     "2^%d is a user address for every bp_len, or for none", bit);
 	}
 }
 
-/* Both step over the store: the kernel, to get past the watchpoint, and the tracer. */
+/* Both the tracer and the kernel's watchpoint handler single-step the store. */
 TEST_F(debug, watchpoint_under_single_steps)
 {
 	pid_t tracee = start_tracee();
@@ -194,13 +196,13 @@ TEST_F(debug, watchpoint_under_single_steps)
 		ASSERT_OK(waitpid(tracee, &status, 0));
 		ASSERT_OK(event_read(&self->e));
 	} while (WIFSTOPPED(status) && !self->e.result.value && ++steps < 1000);
-	if (!EXPECT_THAT(WIFSTOPPED(status), "the tracer gets each step"))
+	if (!EXPECT_THAT(WIFSTOPPED(status), "each PTRACE_SINGLESTEP stops the tracee"))
 		return;
 	ASSERT_OK(ptrace(PTRACE_CONT, tracee, NULL, NULL));
 	ASSERT_OK(waitpid(tracee, &status, 0));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_EXACT(status, 0, "the steps end with the tracer's");
-	EXPECT_RESULT(&self->e, value, 2, "a watchpoint counts under single steps, and after them");
+	EXPECT_EXACT(status, 0, "PTRACE_CONT ends single-stepping");
+	EXPECT_RESULT(&self->e, value, 2, "a watchpoint counts during and after single-stepping");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the driver of Arm's architected PMU promises beyond the common ABI. */
+/* Behaviour of the Arm PMUv3 driver beyond the generic perf ABI. */
 #include <setjmp.h>
 #include <signal.h>
 
@@ -42,37 +42,37 @@ TEST_F(arm, refusals)
 	char text[32];
 
 	EXPECT_THAT(!try_open(e, PERF_TYPE_RAW, INSTRUCTIONS_CODE),
-		    "the raw type takes the PMU's codes");
+		    "PERF_TYPE_RAW accepts the PMU's event codes");
 
 	for (u64 code = 0x3f; code <= 0x403f; code += 0x2000)
-		EXPECT_THAT(!try_open(e, PERF_TYPE_RAW, code), "a raw code opens, listed or not");
+		EXPECT_THAT(!try_open(e, PERF_TYPE_RAW, code), "a raw code opens even if unlisted");
 	EXPECT_ERRNO(try_open(e, PERF_TYPE_HARDWARE, PERF_COUNT_HW_MAX), EINVAL,
-		     "a generic event is in range");
+		     "PERF_COUNT_HW_MAX is rejected");
 	EXPECT_ERRNO(try_open(e, PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_MAX), EINVAL,
-		     "a cache is in range");
+		     "PERF_COUNT_HW_CACHE_MAX is rejected");
 	EXPECT_ERRNO(try_open(e, PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_OP_MAX << 8), EINVAL,
-		     "an access is in range");
+		     "PERF_COUNT_HW_CACHE_OP_MAX is rejected");
 	EXPECT_ERRNO(try_open(e, PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_RESULT_MAX << 16), EINVAL,
-		     "a result is in range");
+		     "PERF_COUNT_HW_CACHE_RESULT_MAX is rejected");
 	EXPECT_ERRNO(try_open(e, PERF_TYPE_HARDWARE, PERF_COUNT_HW_REF_CPU_CYCLES), ENOENT,
-		     "an event that the PMU lacks is not found");
+		     "an unsupported generic event is rejected");
 	EXPECT_ERRNO(try_open(e, PERF_TYPE_HW_CACHE,
 			      PERF_COUNT_HW_CACHE_ITLB | PERF_COUNT_HW_CACHE_OP_WRITE << 8),
-		     ENOENT, "an event that the PMU lacks is not found");
+		     ENOENT, "an unsupported generic event is rejected");
 	e.attr.exclude_idle = 1;
-	EXPECT_ERRNO(event_open(&e), EOPNOTSUPP, "the PMU cannot tell the idle task");
+	EXPECT_ERRNO(event_open(&e), EOPNOTSUPP, "exclude_idle is not supported");
 
 	e = self->e;
 	if (pmu_file_read(text, sizeof(text), "%s/caps/threshold_max", placement_pmu()->path) ||
 	    strtoul(text, NULL, 0) >= 0xfff)
 		return;
 	e.attr.config1 = (strtoul(text, NULL, 0) + 1) << THRESHOLD_SHIFT;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "a threshold is at most the PMU's");
+	EXPECT_ERRNO(event_open(&e), EINVAL, "a threshold above threshold_max is rejected");
 }
 
 TEST_F(arm, generic_event_may_name_its_pmu)
 {
-	/* The driver has had that for longer than thresholds. */
+	/* Extended type support predates the threshold format, so that file implies it. */
 	if (!pmu_file_exists("%s/format/threshold", placement_pmu()->path))
 		case_skip("needs the driver of Linux 6.8");
 	self->e.attr.config =
@@ -82,7 +82,7 @@ TEST_F(arm, generic_event_may_name_its_pmu)
 	ASSERT_OK(event_open(&self->e));
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "a generic event counts under its PMU's type");
+	EXPECT_COUNT(&self->e, 1, "a generic event counts with an extended PMU type");
 }
 
 /* Linux 6.1 opens it, and never schedules it. */
@@ -90,12 +90,12 @@ TEST_F(arm, chain_event_is_the_drivers_own)
 {
 	self->e.attr.config = CHAIN_CODE;
 	if (event_open(&self->e)) {
-		EXPECT_ERRNO(-1, EINVAL, "the chain event is invalid alone");
+		EXPECT_ERRNO(-1, EINVAL, "CHAIN alone is rejected");
 		return;
 	}
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_RESULT(&self->e, running, 0, "the chain event gets no counter alone");
+	EXPECT_RESULT(&self->e, running, 0, "CHAIN alone is never scheduled");
 }
 
 TEST_F(arm, generic_events_are_those_that_sysfs_lists)
@@ -110,16 +110,17 @@ TEST_F(arm, generic_events_are_those_that_sysfs_lists)
 	};
 
 	if (machine_pmus()->cores > 1)
-		case_skip("needs a machine with one kind of core");
+		case_skip("needs a machine with a single core PMU");
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (names[i])
 			EXPECT_EXACT(
 				!try_open(self->e, PERF_TYPE_HARDWARE, i),
 				pmu_file_exists("%s/events/%s", placement_pmu()->path, names[i]),
-				"generic event %zu opens just if %s is listed", i, names[i]);
+				"generic event %zu opens if and only if sysfs lists %s", i,
+				names[i]);
 }
 
-/* One bit stops and starts all counters, so members agree even on the kernel's own work. */
+/* PMCR.E starts and stops all counters, so members agree even when they count the kernel. */
 TEST_F(arm, group_has_no_skew)
 {
 	struct event members[2];
@@ -140,10 +141,10 @@ TEST_F(arm, group_has_no_skew)
 	ASSERT_OK(event_read_group(members, 2));
 	EXPECT_NEAR(members, members[0].result.value, members[1].result.value, MOST_ARM_SKEW,
 		    "members start and stop together");
-	ASSERT_RECORD(&ring, &record, SAMPLE, "work makes a sample");
+	ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
 	EXPECT_NEAR(members, values_of(members, &record.sample.read, 0).value,
 		    values_of(members, &record.sample.read, 1).value, MOST_ARM_SKEW,
-		    "the counters stand during an interrupt");
+		    "the counters are stopped in the overflow handler");
 }
 
 TEST_F(arm, member_that_waits_for_exec_needs_a_counter)
@@ -156,7 +157,7 @@ TEST_F(arm, member_that_waits_for_exec_needs_a_counter)
 	while (members < MOST_COUNTERS && !event_open_with_group(&sibling, self->e.fd))
 		members++;
 	EXPECT_RANGE(members, capacity, CYCLE_COUNTER_INDEX,
-		     "a group that exec would overfill is refused");
+		     "group validation counts enable_on_exec siblings");
 }
 
 TEST_F(arm, disabled_member_needs_no_counter)
@@ -167,11 +168,11 @@ TEST_F(arm, disabled_member_needs_no_counter)
 	sibling.attr.disabled = 1;
 	for (int members = 1; members <= CYCLE_COUNTER_INDEX + 1; members++)
 		if (!EXPECT_THAT(!event_open_with_group(&sibling, self->e.fd),
-				 "a disabled member always fits"))
+				 "group validation ignores disabled siblings"))
 			break;
 }
 
-/* Two equal counts of the loop would be too much of a coincidence. */
+/* Two different events are very unlikely to give the same count for the loop. */
 TEST_F(arm, all_bits_of_a_code_count)
 {
 	struct event other = self->e;
@@ -189,29 +190,29 @@ TEST_F(arm, all_bits_of_a_code_count)
 	ASSERT_OK(event_read(&other));
 	EXPECT_COUNT(&self->e, 1, "the architected code counts instructions");
 	EXPECT_THAT(other.result.value != self->e.result.value,
-		    "a code's upper bits select another event");
+		    "the upper bits of the event code select another event");
 }
 
-static sigjmp_buf after_the_trap;
+static sigjmp_buf sigill_env;
 
-static void skip_the_read(int signal)
+static void sigill_handler(int signal)
 {
-	siglongjmp(after_the_trap, 1);
+	siglongjmp(sigill_env, 1);
 }
 
-/* The instruction itself, whatever the user page says. */
+/* Executes the register read, whatever the user page says. */
 static bool can_read(unsigned int index, uint64_t *raw)
 {
-	signal(SIGILL, skip_the_read);
-	if (sigsetjmp(after_the_trap, 1))
+	signal(SIGILL, sigill_handler);
+	if (sigsetjmp(sigill_env, 1))
 		return false;
 	return arch_read_counter(index, raw);
 }
 
-static bool can_program(void)
+static bool can_read_pmu_control(void)
 {
-	signal(SIGILL, skip_the_read);
-	if (sigsetjmp(after_the_trap, 1))
+	signal(SIGILL, sigill_handler);
+	if (sigsetjmp(sigill_env, 1))
 		return false;
 	ARCH_READ_PMU_CONTROL();
 	return true;
@@ -225,21 +226,21 @@ TEST_F(arm, counters_are_open_only_to_a_task_that_asks)
 
 	ASSERT_OK(sysctl_set("perf_user_access", 1));
 	ASSERT_OK(event_open(&plain));
-	EXPECT_THAT(!can_read(1, &raw), "a plain event opens no counter");
+	EXPECT_THAT(!can_read(1, &raw), "no user access without the rdpmc bit");
 	for (int round = 0; round < 2; round++) {
 		unsigned int index = open_readable(&self->e)->index;
 
-		EXPECT_THAT(can_read(index, &raw), "an event that asks opens its counter");
-		EXPECT_THAT(!can_program(), "the PMU's controls stay closed");
+		EXPECT_THAT(can_read(index, &raw), "the rdpmc bit enables user access");
+		EXPECT_THAT(!can_read_pmu_control(), "PMU control registers still trap");
 		if (round) {
 			ASSERT_OK(sysctl_set("perf_user_access", 0));
 			EXPECT_THAT(!can_read(index, &raw),
-				    "the sysctl closes the counters at once");
+				    "perf_user_access=0 revokes user access immediately");
 		}
 		event_close(&self->e);
 		child_work(child, &source_instructions, 0);
 		EXPECT_THAT(!can_read(index, &raw),
-			    "the counters close with the last event that asks");
+			    "closing the last rdpmc event revokes user access");
 	}
 }
 
@@ -266,15 +267,15 @@ TEST_F(arm, every_counter_is_used_and_none_leaks)
 			continue;
 		counters++;
 		if (index != own)
-			EXPECT_EXACT(raw, 0, "counter %u keeps nothing of its last user",
+			EXPECT_EXACT(raw, 0, "unused counter %u is cleared for user access",
 				     index - 1);
 	}
 	if (!nmi_watchdog_is_on() && can_read(CYCLE_COUNTER_INDEX, &raw))
-		EXPECT_EXACT(raw, 0, "the cycle counter keeps nothing of its last user");
+		EXPECT_EXACT(raw, 0, "the unused cycle counter is cleared for user access");
 	EXPECT_RANGE(capacity, counters, CYCLE_COUNTER_INDEX,
-		     "each counter that exists is handed out");
+		     "every implemented counter can be allocated");
 	EXPECT_THAT(open_readable(&cycles)->index == CYCLE_COUNTER_INDEX || nmi_watchdog_is_on(),
-		    "cycles go to the cycle counter");
+		    "cycles prefer the cycle counter");
 }
 
 TEST_F(arm, page_tells_the_width)
@@ -285,8 +286,8 @@ TEST_F(arm, page_tells_the_width)
 	event_init_source(&cycles, &source_cycles);
 	cycles.attr.disabled = 0;
 	widen_counter(&cycles);
-	EXPECT_EXACT(open_readable(&self->e)->pmc_width, 32, "a plain event has 32 bits");
-	EXPECT_EXACT(open_readable(&cycles)->pmc_width, 64, "a long event has 64 bits");
+	EXPECT_EXACT(open_readable(&self->e)->pmc_width, 32, "pmc_width is 32 by default");
+	EXPECT_EXACT(open_readable(&cycles)->pmc_width, 64, "pmc_width is 64 with the long bit");
 }
 
 TEST_F(arm, page_tells_all_of_the_timer)
@@ -294,12 +295,12 @@ TEST_F(arm, page_tells_all_of_the_timer)
 	const struct perf_event_mmap_page *page = open_readable(&self->e);
 
 	EXPECT_EXACT(page->cap_user_time_zero, page->cap_user_time,
-		     "the timer comes with its origin");
+		     "cap_user_time implies cap_user_time_zero");
 	EXPECT_EXACT(page->cap_user_time_short, page->cap_user_time,
-		     "the timer comes with its width");
+		     "cap_user_time implies cap_user_time_short");
 	if (page->cap_user_time)
 		EXPECT_THAT(powerof2(page->time_mask + 1) && page->time_mask >> 32,
-			    "the width is a mask");
+			    "time_mask is a contiguous mask of more than 32 bits");
 }
 
 TEST_HARNESS_MAIN

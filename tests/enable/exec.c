@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* enable_on_exec starts an event at its task's next exec, and remove_on_exec ends it there. */
+/* enable_on_exec enables an event at its task's next exec, and remove_on_exec removes it there. */
 #include "lib/test.h"
 
 FIXTURE(exec)
@@ -32,25 +32,25 @@ static void expect_counting(struct event *e, struct child *child, const char *ru
 TEST_F(exec, enables_once)
 {
 	struct event_result mark;
-	struct event elder;
+	struct event first;
 
-	/* It is neither the task's first event nor its last. */
-	event_init_dummy(&elder);
-	ASSERT_OK(event_open_with_pid(&elder, self->child->pid));
+	/* The flagged event is neither first nor last in the task's context. */
+	event_init_dummy(&first);
+	ASSERT_OK(event_open_with_pid(&first, self->child->pid));
 	self->flagged.attr.enable_on_exec = 1;
 	ASSERT_OK(event_open_with_pid(&self->flagged, self->child->pid));
 	ASSERT_OK(event_open_with_pid(&self->plain, self->child->pid));
 	child_work(self->child, variant->source, 1);
 	ASSERT_OK(event_read(&self->flagged));
-	EXPECT_UNTOUCHED(&self->flagged, "the event waits for the exec");
+	EXPECT_UNTOUCHED(&self->flagged, "the event is disabled until exec");
 
 	noise_restart();
 	child_exec(self->child);
 	ASSERT_OK(event_read(&self->flagged));
 	EXPECT_RESULT_IN(&self->flagged, enabled, between(1, noise_ns()),
-			 "time starts at the exec");
+			 "time_enabled starts at exec");
 	EXPECT_RESULT(&self->flagged, running, self->flagged.result.enabled,
-		      "the event runs from the exec on");
+		      "time_running equals time_enabled after exec");
 	expect_counting(&self->flagged, self->child, "the event counts after the exec");
 
 	ASSERT_OK(event_disable(&self->flagged));
@@ -58,8 +58,8 @@ TEST_F(exec, enables_once)
 	child_exec(self->child);
 	ASSERT_OK(event_read(&self->flagged));
 	ASSERT_OK(event_read(&self->plain));
-	EXPECT_FROZEN(&self->flagged, mark, "a second exec enables nothing");
-	EXPECT_UNTOUCHED(&self->plain, "an exec enables no event without the flag");
+	EXPECT_FROZEN(&self->flagged, mark, "enable_on_exec applies to the first exec only");
+	EXPECT_UNTOUCHED(&self->plain, "exec does not enable an event without enable_on_exec");
 }
 
 TEST_F(exec, removes_for_good)
@@ -76,13 +76,15 @@ TEST_F(exec, removes_for_good)
 	mark = read_mark(&self->flagged);
 	child_exec(self->child);
 	ASSERT_OK(event_read(&self->flagged));
-	EXPECT_RESULT_IN(&self->flagged, value, between(mark.value, ~0ULL), "the count stays");
+	EXPECT_RESULT_IN(&self->flagged, value, between(mark.value, ~0ULL),
+			 "remove_on_exec keeps the count");
 
 	mark = self->flagged.result;
 	ASSERT_OK(event_enable(&self->flagged));
-	expect_counting(&self->plain, self->child, "an event without the flag outlives the exec");
+	expect_counting(&self->plain, self->child, "an event without remove_on_exec survives exec");
 	ASSERT_OK(event_read(&self->flagged));
-	EXPECT_FROZEN(&self->flagged, mark, "a removed event is gone, even if it is enabled again");
+	EXPECT_FROZEN(&self->flagged, mark,
+		      "PERF_EVENT_IOC_ENABLE does not restart a removed event");
 }
 
 SOURCE_FIXTURE(inherited, DISCRETE_SOURCES);
@@ -110,7 +112,7 @@ TEST_F(inherited, exec_enables_the_childs_group_only)
 	EXPECT_GAIN(&members[1], mark, 1, "only the task that did the exec counts");
 }
 
-/* Which of them is left with the original context depends on the scheduler. */
+/* The scheduler decides which task holds the original context after a context swap. */
 static void exec_in_each_child(bool swap_contexts)
 {
 	struct event e;
@@ -124,7 +126,7 @@ static void exec_in_each_child(bool swap_contexts)
 		struct child *child = child_start();
 
 		child_exec(child);
-		expect_counting(&e, child, "each child's exec enables its own copy");
+		expect_counting(&e, child, "each child's exec enables its inherited event");
 	}
 }
 
@@ -154,28 +156,29 @@ TEST_F(inherited, exec_removes_the_childs_event_only)
 	mark = read_mark(&e);
 	child_exec(child);
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT_IN(&e, value, between(mark.value, ~0ULL), "the child's count stays");
+	EXPECT_RESULT_IN(&e, value, between(mark.value, ~0ULL),
+			 "removing an inherited event keeps its count");
 
 	mark = read_mark(&e);
 	child_work(child, variant->source, 2);
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 1, "the parent counts on, and the child does not");
+	EXPECT_GAIN(&e, mark, 1, "exec removes the inherited event, not the parent event");
 }
 
-/* On another CPU the child keeps its own context, which the exec makes unlike its parent's. */
+/* On another CPU the child keeps its own context, which the exec must unclone. */
 TEST_F(inherited, exec_ends_the_context_swaps)
 {
 	struct event_result mark;
-	struct event e, staying;
+	struct event e, kept;
 	struct child *child;
 
 	event_init_source(&e, variant->source);
-	event_init_dummy(&staying);
+	event_init_dummy(&kept);
 	e.attr.disabled = 0;
-	e.attr.inherit = e.attr.remove_on_exec = staying.attr.inherit = 1;
+	e.attr.inherit = e.attr.remove_on_exec = kept.attr.inherit = 1;
 	ASSERT_OK(event_open(&e));
-	ASSERT_OK(event_open(&staying));
+	ASSERT_OK(event_open(&kept));
 	/* If a child is left with the original context, it is this one. */
 	child_await_sleep(child_start());
 	child = child_start();
@@ -190,7 +193,7 @@ TEST_F(inherited, exec_ends_the_context_swaps)
 		source_work(variant->source, 1);
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 2, "the parent counts on, and the child does not");
+	EXPECT_GAIN(&e, mark, 2, "exec removes the inherited event, not the parent event");
 }
 
 TEST(both_flags_are_refused)
@@ -199,7 +202,8 @@ TEST(both_flags_are_refused)
 
 	event_init_source(&e, &source_page_faults);
 	e.attr.enable_on_exec = e.attr.remove_on_exec = 1;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "an exec cannot both enable and remove an event");
+	EXPECT_ERRNO(event_open(&e), EINVAL,
+		     "enable_on_exec and remove_on_exec are mutually exclusive");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* At an exec each member of a group goes by its own flags, and the group holds together without some. */
+/*
+ * enable_on_exec and remove_on_exec apply to each group member separately, and the remaining
+ * members keep counting.
+ */
 #include "lib/test.h"
 
 #define MEMBERS 4
@@ -35,7 +38,8 @@ static void exec_and_work(struct event *members, struct child *child, unsigned i
 		if (counting >> i & 1)
 			EXPECT_GAIN(&members[i], marks[i], 1, "member %d counts after the exec", i);
 		else
-			EXPECT_FROZEN(&members[i], marks[i], "member %d stands after the exec", i);
+			EXPECT_FROZEN(&members[i], marks[i],
+				      "member %d does not count after the exec", i);
 }
 
 TEST_F(group, enables_the_flagged_members)
@@ -65,7 +69,7 @@ TEST_F(group, removes_the_leader)
 	exec_and_work(self->members, self->child, 0xe);
 	event_close(&self->members[3]);
 	EXPECT_ERRNO(event_open_with_options(&late, self->child->pid, -1, self->members->fd),
-		     ENODEV, "a removed event leads no group");
+		     ENODEV, "a removed event is rejected as group_fd");
 }
 
 TEST_HARNESS_MAIN

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Switching an inherited event switches each copy, and a new child gets the present state. */
+/*
+ * PERF_EVENT_IOC_ENABLE and PERF_EVENT_IOC_DISABLE apply to all inherited events, and a new child
+ * inherits the current state.
+ */
 #include "lib/test.h"
 
 SOURCE_FIXTURE(inherit, ALL_SOURCES);
 
-static void switch_family(const struct source *source, bool swap_contexts)
+static void toggle_inherited(const struct source *source, bool swap_contexts)
 {
-	struct child *born_disabled, *born_enabled, *born_after;
+	struct child *forked_disabled, *forked_enabled, *forked_after;
 	struct event_result mark;
 	struct event e;
 
@@ -16,38 +19,40 @@ static void switch_family(const struct source *source, bool swap_contexts)
 	if (!swap_contexts)
 		prevent_context_swap();
 
-	born_disabled = child_start();
-	child_work(born_disabled, source, 1);
+	forked_disabled = child_start();
+	child_work(forked_disabled, source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_UNTOUCHED(&e, "a child inherits a disabled event disabled");
+	EXPECT_UNTOUCHED(&e, "a disabled event is inherited disabled");
 
 	ASSERT_OK(event_enable(&e));
-	born_enabled = child_start();
+	forked_enabled = child_start();
 	mark = read_mark(&e);
-	child_work(born_disabled, source, 1);
-	child_work(born_enabled, source, 1);
+	child_work(forked_disabled, source, 1);
+	child_work(forked_enabled, source, 1);
 	source_work(source, 1);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 3, "an enable reaches the parent, its child, and a later child");
+	EXPECT_GAIN(&e, mark, 3,
+		    "PERF_EVENT_IOC_ENABLE applies to parent, current and later children");
 
 	mark = e.result;
-	born_after = child_start();
-	child_work(born_enabled, source, 1);
-	child_finish(born_disabled);
-	child_finish(born_after);
+	forked_after = child_start();
+	child_work(forked_enabled, source, 1);
+	child_finish(forked_disabled);
+	child_finish(forked_after);
 	ASSERT_OK(event_read(&e));
-	EXPECT_FROZEN(&e, mark, "a disable reaches the parent, its children, and a later child");
+	EXPECT_FROZEN(&e, mark,
+		      "PERF_EVENT_IOC_DISABLE applies to parent, current and later children");
 }
 
 TEST_F(inherit, with_context_swap)
 {
-	switch_family(variant->source, true);
+	toggle_inherited(variant->source, true);
 }
 
 TEST_F(inherit, without_context_swap)
 {
-	switch_family(variant->source, false);
+	toggle_inherited(variant->source, false);
 }
 
 TEST_HARNESS_MAIN

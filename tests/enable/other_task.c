@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event of another task is switched at once, whether that task sleeps or runs elsewhere. */
+/*
+ * Enabling or disabling another task's event takes effect immediately, whether that task sleeps or
+ * runs on another CPU.
+ */
 #include "lib/test.h"
 
 FIXTURE(other_task)
@@ -23,7 +26,7 @@ TEST_F(other_task, asleep)
 	ASSERT_OK(event_enable(&self->e));
 	ASSERT_OK(event_disable(&self->e));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_UNTOUCHED(&self->e, "nothing happens to an event while its task sleeps");
+	EXPECT_UNTOUCHED(&self->e, "count and times stay at zero while the task sleeps");
 
 	noise_restart();
 	for (int window = 1; window <= 2; window++) {
@@ -33,11 +36,12 @@ TEST_F(other_task, asleep)
 		ASSERT_OK(event_disable(&self->e));
 		child_work(self->child, variant->source, 1);
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, window, "a sleeping task wakes to the event's new state");
+		EXPECT_COUNT(&self->e, window,
+			     "enable and disable apply when a sleeping task wakes");
 	}
 }
 
-/* The child's tally of its units brackets each call; a unit may be under way at either end. */
+/* child_units() is read around each call; a unit of work may be in progress at either end. */
 TEST_F(other_task, running)
 {
 	struct event_result running, stopped;
@@ -62,13 +66,13 @@ TEST_F(other_task, running)
 
 	EXPECT_COUNT_IN(&self->e, running.value,
 			source_range(variant->source, read - enabled - 1, disabled - before + 1),
-			"an event starts at once on another CPU, and a read of it is fresh");
+			"a cross-CPU enable is immediate, and read() is up to date");
 	EXPECT_COUNT_IN(&self->e, stopped.value,
 			between(running.value,
 				source_range(variant->source, 0, disabled - before + 1).most),
-			"an event keeps its count when it is stopped from another CPU");
+			"a cross-CPU disable keeps the count");
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_FROZEN(&self->e, stopped, "an event stops at once on another CPU");
+	EXPECT_FROZEN(&self->e, stopped, "a cross-CPU disable is immediate");
 }
 
 TEST_HARNESS_MAIN

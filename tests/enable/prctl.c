@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* prctl switches the events that the caller has opened, whatever task they count. */
+/*
+ * PR_TASK_PERF_EVENTS_ENABLE and PR_TASK_PERF_EVENTS_DISABLE apply to the events that the caller
+ * owns (opened), whichever task they monitor.
+ */
 #include <sys/prctl.h>
 
 #include "lib/test.h"
@@ -35,7 +38,7 @@ TEST_F(prctl, follows_the_owner)
 	child_call(child, enable_all, NULL);
 	read_each(events, EVENTS);
 	EXPECT_UNTOUCHED(&events[ON_CHILD],
-			 "a task cannot enable an event that another has opened");
+			 "prctl does not enable an event that another task owns");
 
 	noise_restart();
 	enable_all(NULL);
@@ -71,11 +74,11 @@ TEST_F(prctl, reaches_the_heirs)
 	child_work(child, variant->source, 1);
 	disable_all(NULL);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "prctl enables a child's copy");
+	EXPECT_COUNT(&e, 1, "prctl enables inherited events");
 	mark = e.result;
 	child_work(child, variant->source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_FROZEN(&e, mark, "prctl disables a child's copy");
+	EXPECT_FROZEN(&e, mark, "prctl disables inherited events");
 }
 
 TEST_F(prctl, reaches_each_member)
@@ -95,7 +98,7 @@ TEST_F(prctl, reaches_each_member)
 	mark = sibling->result;
 	ASSERT_OK(event_enable(members));
 	ASSERT_OK(event_read(sibling));
-	EXPECT_FROZEN(sibling, mark, "prctl disables a sibling itself");
+	EXPECT_FROZEN(sibling, mark, "prctl disables siblings, not only the leader");
 }
 
 TEST_HARNESS_MAIN

@@ -20,8 +20,8 @@ TEST_F(toggle, opened_disabled_counts_nothing)
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
 	EXPECT_RESULT(&self->e, value, 0, "an event that was never enabled counts nothing");
-	EXPECT_RESULT(&self->e, enabled, 0, "an event that was never enabled has no time");
-	EXPECT_RESULT(&self->e, running, 0, "an event that was never enabled has no time");
+	EXPECT_RESULT(&self->e, enabled, 0, "an event that was never enabled has time_enabled 0");
+	EXPECT_RESULT(&self->e, running, 0, "an event that was never enabled has time_running 0");
 }
 
 TEST_F(toggle, opened_enabled_counts_at_once)
@@ -31,7 +31,7 @@ TEST_F(toggle, opened_enabled_counts_at_once)
 	ASSERT_OK(event_open(&self->e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "an event opened enabled counts from its open");
+	EXPECT_COUNT(&self->e, 1, "an event opened with disabled=0 counts immediately");
 }
 
 TEST_F(toggle, enable_and_disable_do_not_nest)
@@ -63,12 +63,13 @@ TEST_F(toggle, windows_add_up_and_freeze_between)
 		source_work(variant->source, 1);
 		ASSERT_OK(event_disable(&self->e));
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, window, "the count is the sum of %d windows", window);
+		EXPECT_COUNT(&self->e, window, "the count is the sum of %d enabled intervals",
+			     window);
 
 		frozen = self->e.result.value;
 		source_work(variant->source, 1);
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_RESULT(&self->e, value, frozen, "a disabled event's count is frozen");
+		EXPECT_RESULT(&self->e, value, frozen, "a disabled event does not count");
 	}
 }
 

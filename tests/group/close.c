@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Closing one member of a group takes nothing from the others. */
+/* Closing one member of a group does not affect the counts of the others. */
 #include "lib/test.h"
 
 #define MEMBERS 3
@@ -33,12 +33,12 @@ TEST_F(close, sibling_leaves_the_group)
 
 	for (int i = 0; i < MEMBERS - 1; i++)
 		EXPECT_EXACT(read(members[i].fd, words, sizeof(words)), sizeof(words),
-			     "the group's read shrinks by one member");
+			     "a PERF_FORMAT_GROUP read shrinks by one member");
 	ASSERT_OK(event_read_group(members, MEMBERS - 1));
 	ASSERT_OK(event_id(&members[1], &id));
-	EXPECT_RESULT(&members[1], id, id, "the later sibling moves up");
-	EXPECT_COUNT(&members[0], 2, "the leader counts on");
-	EXPECT_COUNT(&members[1], 2, "the other sibling counts on");
+	EXPECT_RESULT(&members[1], id, id, "the next sibling takes the closed one's position");
+	EXPECT_COUNT(&members[0], 2, "the leader keeps counting");
+	EXPECT_COUNT(&members[1], 2, "the other sibling keeps counting");
 }
 
 TEST_F(close, leader_leaves_single_events)
@@ -56,8 +56,8 @@ TEST_F(close, leader_leaves_single_events)
 	/* Each is now a group of one. */
 	ASSERT_OK(event_read_group(first, 1));
 	ASSERT_OK(event_read_group(second, 1));
-	EXPECT_COUNT(first, 2, "a sibling counts on without its leader");
-	EXPECT_COUNT(second, 3, "siblings without a leader are switched apart");
+	EXPECT_COUNT(first, 2, "a sibling keeps counting after its leader is closed");
+	EXPECT_COUNT(second, 3, "closing the leader makes each sibling a singleton");
 }
 
 TEST_F(close, disabled_leader_sets_siblings_free)
@@ -70,7 +70,7 @@ TEST_F(close, disabled_leader_sets_siblings_free)
 	leave_cpu();
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read_group(sibling, 1));
-	EXPECT_COUNT(sibling, 1, "an enabled sibling counts once its disabled leader has gone");
+	EXPECT_COUNT(sibling, 1, "an enabled sibling counts once its disabled leader is closed");
 }
 
 TEST(orphan_gains_no_time_in_retrospect)
@@ -83,7 +83,7 @@ TEST(orphan_gains_no_time_in_retrospect)
 	noise_restart();
 	event_close(members);
 	ASSERT_OK(event_read(orphan));
-	EXPECT_TIME(orphan, enabled, 0, "time under a disabled leader is never enabled time");
+	EXPECT_TIME(orphan, enabled, 0, "time_enabled excludes time under a disabled leader");
 }
 
 TEST_HARNESS_MAIN

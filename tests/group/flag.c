@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* PERF_IOC_FLAG_GROUP switches each member of a group, through whichever member it is sent. */
+/* With PERF_IOC_FLAG_GROUP, enable and disable apply to the whole group, through any member. */
 #include "lib/test.h"
 
 #define MEMBERS 3
 
 SOURCE_FIXTURE(flag, ALL_SOURCES);
 
-static void switch_group_through(const struct source *source, int index)
+static void toggle_group_through(const struct source *source, int index)
 {
 	struct event members[MEMBERS];
 	struct event_result frozen[MEMBERS];
@@ -21,7 +21,7 @@ static void switch_group_through(const struct source *source, int index)
 	ASSERT_OK(event_disable_group(&members[index]));
 	read_each(members, MEMBERS);
 	for (int i = 0; i < MEMBERS; i++) {
-		EXPECT_COUNT(&members[i], 1, "the flag enables member %d too", i);
+		EXPECT_COUNT(&members[i], 1, "PERF_IOC_FLAG_GROUP enables member %d", i);
 		frozen[i] = members[i].result;
 	}
 
@@ -29,19 +29,20 @@ static void switch_group_through(const struct source *source, int index)
 	ASSERT_OK(event_enable(members));
 	source_work(source, 1);
 	read_each(members, MEMBERS);
-	EXPECT_COUNT(members, 2, "the flag disables the leader");
+	EXPECT_COUNT(members, 2, "PERF_IOC_FLAG_GROUP disables the leader");
 	for (int i = 1; i < MEMBERS; i++)
-		EXPECT_FROZEN(&members[i], frozen[i], "the flag disables sibling %d itself", i);
+		EXPECT_FROZEN(&members[i], frozen[i],
+			      "PERF_IOC_FLAG_GROUP disables sibling %d, not only the leader", i);
 }
 
 TEST_F(flag, through_the_leader)
 {
-	switch_group_through(variant->source, 0);
+	toggle_group_through(variant->source, 0);
 }
 
 TEST_F(flag, through_a_sibling)
 {
-	switch_group_through(variant->source, MEMBERS - 1);
+	toggle_group_through(variant->source, MEMBERS - 1);
 }
 
 TEST_HARNESS_MAIN

@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each read format has its documented words, in their order, and needs a buffer of their size. */
+/* For each read_format, read() returns the documented layout and needs a buffer of that size. */
 #include "lib/test.h"
 
 enum {
 	LEADER,
-	BRIEF,
+	DISABLED_EARLY,
 	READER,
 	MEMBERS
 };
 
-#define MOST_WORDS (3 + 3 * MEMBERS)
+#define MAX_WORDS (3 + 3 * MEMBERS)
 
 /* The layout is spelled out here, so that the library's decoder cannot hide an error. */
-static size_t lay_out(u64 *words, u64 format, const struct event *members)
+static size_t expected_layout(u64 *words, u64 format, const struct event *members)
 {
 	bool group = format & PERF_FORMAT_GROUP;
 	size_t count = 0;
@@ -33,7 +33,7 @@ static size_t lay_out(u64 *words, u64 format, const struct event *members)
 	return count;
 }
 
-/* The three counts differ, and so do the two times if there is a second CPU to wait on. */
+/* The three counts differ. With a second CPU, so do time_enabled and time_running. */
 static void run_group(struct event *members, u64 format)
 {
 	int cpu = placement_cpu();
@@ -45,7 +45,7 @@ static void run_group(struct event *members, u64 format)
 		ASSERT_OK(event_open_with_options(&members[i], 0, cpu, members->fd));
 	ASSERT_OK(event_enable(members));
 	work_touch_pages(2);
-	ASSERT_OK(event_disable(&members[BRIEF]));
+	ASSERT_OK(event_disable(&members[DISABLED_EARLY]));
 	work_touch_pages(2);
 	if (format & PERF_FORMAT_TOTAL_TIME_RUNNING && format < PERF_FORMAT_LOST &&
 	    placement_has_other_cpu()) {
@@ -61,27 +61,29 @@ static void run_group(struct event *members, u64 format)
 TEST(every_format_has_its_layout)
 {
 	for (u64 format = 0; format < READ_FORMATS; format++) {
-		u64 expected[MOST_WORDS], words[MOST_WORDS + 1];
+		u64 expected[MAX_WORDS], words[MAX_WORDS + 1];
 		struct event members[MEMBERS];
 		size_t count, size;
 		int fd;
 
 		run_group(members, format);
 		fd = members[READER].fd;
-		count = lay_out(expected, format, members);
+		count = expected_layout(expected, format, members);
 		size = count * sizeof(u64);
 		memset(words, 0xff, sizeof(words));
-		EXPECT_ERRNO(read(fd, words, size - 1), ENOSPC, "format %#llx needs %zu bytes",
+		EXPECT_ERRNO(read(fd, words, size - 1), ENOSPC, "read_format %#llx needs %zu bytes",
 			     format, size);
-		EXPECT_ERRNO(read(fd, (void *)8, size), EFAULT, "format %#llx needs memory",
+		EXPECT_ERRNO(read(fd, (void *)8, size), EFAULT,
+			     "read_format %#llx rejects a bad pointer", format);
+		EXPECT_EXACT(read(fd, words, size), size,
+			     "read_format %#llx fits a buffer of the exact size", format);
+		EXPECT_EXACT(read(fd, words, sizeof(words)), size,
+			     "read_format %#llx returns the same size for a larger buffer", format);
+		EXPECT_EXACT(words[count], ~0ULL, "read_format %#llx writes nothing past its size",
 			     format);
-		EXPECT_EXACT(read(fd, words, size), size, "format %#llx fits its size", format);
-		EXPECT_EXACT(read(fd, words, sizeof(words)), size, "format %#llx has one size",
-			     format);
-		EXPECT_EXACT(words[count], ~0ULL, "format %#llx writes no further", format);
 		for (size_t i = 0; i < count; i++)
-			EXPECT_EXACT(words[i], expected[i], "word %zu of format %#llx is right", i,
-				     format);
+			EXPECT_EXACT(words[i], expected[i],
+				     "word %zu of read_format %#llx matches the ABI", i, format);
 		for (int i = MEMBERS; i--;)
 			event_close(&members[i]);
 	}
@@ -106,7 +108,7 @@ TEST_F(order, members_come_as_they_joined)
 
 		ASSERT_OK(event_id(&members[i], &id));
 		EXPECT_COUNT(&members[i], MEMBERS - i,
-			     "a running group's read is fresh for member %d", i);
+			     "a read of an active group updates member %d", i);
 		EXPECT_RESULT(&members[i], id, id, "member %d has its own id", i);
 		EXPECT_THAT(id != members[(i + 1) % MEMBERS].result.id, "ids are unique");
 	}
@@ -121,11 +123,12 @@ TEST_F(order, disabled_member_keeps_its_place)
 	group_open(members, MEMBERS);
 	ASSERT_OK(event_enable(members));
 	source_work(variant->source, 1);
-	ASSERT_OK(event_disable(&members[BRIEF]));
+	ASSERT_OK(event_disable(&members[DISABLED_EARLY]));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read_group(members, MEMBERS));
 	for (int i = 0; i < MEMBERS; i++)
-		EXPECT_COUNT(&members[i], i == BRIEF ? 1 : 2, "member %d has its own count", i);
+		EXPECT_COUNT(&members[i], i == DISABLED_EARLY ? 1 : 2,
+			     "member %d has its own count", i);
 }
 
 TEST_HARNESS_MAIN

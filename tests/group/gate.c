@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A group has one window, which its leader opens and closes. A sibling can only narrow its own. */
+/* Siblings count only while their group leader is enabled. Toggling a sibling affects it alone. */
 #include "lib/test.h"
 
 #define MEMBERS 3
@@ -29,7 +29,7 @@ TEST_F(gate, members_share_the_leaders_windows)
 		read_each(self->members, MEMBERS);
 		for (struct event *member = leader; member < leader + MEMBERS; member++) {
 			EXPECT_COUNT(member, window, "a member counts while its leader is enabled");
-			EXPECT_TWINS(member, leader, "members share one window");
+			EXPECT_TWINS(member, leader, "members have the leader's count and times");
 		}
 	}
 }
@@ -40,12 +40,12 @@ TEST_F(gate, disabled_leader_holds_siblings_back)
 
 	ASSERT_OK(event_disable(toggled));
 	ASSERT_OK(event_enable(toggled));
-	/* A context switch schedules the task's events anew. */
+	/* A context switch reschedules the task's events. */
 	leave_cpu();
 	source_work(variant->source, 1);
 	read_each(self->members, MEMBERS);
-	EXPECT_UNTOUCHED(enabled, "a sibling opened enabled waits for its leader");
-	EXPECT_UNTOUCHED(toggled, "enabling a sibling does not get it past its leader");
+	EXPECT_UNTOUCHED(enabled, "an enabled sibling does not run under a disabled leader");
+	EXPECT_UNTOUCHED(toggled, "re-enabling a sibling does not run it under a disabled leader");
 	EXPECT_UNTOUCHED(self->members, "enabling a sibling does not enable its leader");
 }
 
@@ -64,14 +64,14 @@ TEST_F(gate, sibling_is_toggled_alone)
 	ASSERT_OK(event_enable(leader));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(toggled));
-	EXPECT_FROZEN(toggled, frozen, "a disabled sibling stays so, whatever its leader does");
+	EXPECT_FROZEN(toggled, frozen, "toggling the leader does not enable a disabled sibling");
 
 	ASSERT_OK(event_enable(toggled));
 	source_work(variant->source, 1);
 	read_each(self->members, MEMBERS);
 	EXPECT_COUNT(toggled, 2, "a sibling counts again as soon as it is enabled");
-	EXPECT_COUNT(leader, 3, "the leader counts on while a sibling is toggled");
-	EXPECT_COUNT(other, 3, "a sibling counts on while another is toggled");
+	EXPECT_COUNT(leader, 3, "the leader keeps counting while a sibling is toggled");
+	EXPECT_COUNT(other, 3, "a sibling keeps counting while another is toggled");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An illegal member is refused with its own errno, and the group is none the worse. */
+/* An invalid group member is rejected with the right errno, and the group still works. */
 #include "lib/test.h"
 
 FIXTURE(illegal)
@@ -15,8 +15,8 @@ FIXTURE_SETUP(illegal)
 	self->members->attr.read_format |= PERF_FORMAT_GROUP;
 }
 
-/* The last member is legal but for what each check did to it. */
-static void expect_unharmed(struct event *members)
+/* The last member is valid: each check changed only a copy of it. */
+static void expect_group_works(struct event *members)
 {
 	ASSERT_OK(event_open_with_options(&members[2], members->pid, members->cpu, members->fd));
 	noise_restart();
@@ -24,23 +24,24 @@ static void expect_unharmed(struct event *members)
 	source_work(source_of(members), 1);
 	ASSERT_OK(event_read_group(members, 3));
 	for (int i = 0; i < 3; i++)
-		EXPECT_COUNT(&members[i], 1, "the group counts after the refusals");
+		EXPECT_COUNT(&members[i], 1, "the group counts after the failed opens");
 }
 
 TEST_F(illegal, leader)
 {
 	struct event e = self->members[2];
-	int ends[2];
+	int pipe_fds[2];
 
 	group_open(self->members, 2);
-	ASSERT_OK(pipe(ends));
-	close(ends[1]);
+	ASSERT_OK(pipe(pipe_fds));
+	close(pipe_fds[1]);
 	EXPECT_ERRNO(event_open_with_group(&e, self->members[1].fd), EINVAL,
-		     "a sibling cannot lead");
-	EXPECT_ERRNO(event_open_with_group(&e, ends[0]), EBADF, "a leader is a perf event");
-	EXPECT_ERRNO(event_open_with_group(&e, ends[1] + 100), EBADF, "a leader is open");
-	EXPECT_ERRNO(event_open_with_group(&e, -2), EBADF, "only -1 stands for no leader");
-	expect_unharmed(self->members);
+		     "group_fd must not be a sibling");
+	EXPECT_ERRNO(event_open_with_group(&e, pipe_fds[0]), EBADF,
+		     "group_fd must be a perf event");
+	EXPECT_ERRNO(event_open_with_group(&e, pipe_fds[1] + 100), EBADF, "group_fd must be open");
+	EXPECT_ERRNO(event_open_with_group(&e, -2), EBADF, "group_fd < -1 is rejected");
+	expect_group_works(self->members);
 }
 
 TEST_F(illegal, attributes)
@@ -51,19 +52,21 @@ TEST_F(illegal, attributes)
 	group_open(self->members, 2);
 	leader = self->members->fd;
 	e.attr.pinned = 1;
-	EXPECT_ERRNO(event_open_with_group(&e, leader), EINVAL, "only a leader is pinned");
+	EXPECT_ERRNO(event_open_with_group(&e, leader), EINVAL,
+		     "only a group leader can be pinned");
 	e = self->members[2];
 	e.attr.exclusive = 1;
-	EXPECT_ERRNO(event_open_with_group(&e, leader), EINVAL, "only a leader is exclusive");
+	EXPECT_ERRNO(event_open_with_group(&e, leader), EINVAL,
+		     "only a group leader can be exclusive");
 	e = self->members[2];
 	e.attr.inherit = 1;
 	EXPECT_ERRNO(event_open_with_group(&e, leader), EINVAL,
-		     "a group is inherited whole or not");
+		     "attr.inherit must match the leader's");
 	e = self->members[2];
 	e.attr.use_clockid = 1;
 	e.attr.clockid = CLOCK_MONOTONIC_RAW;
-	EXPECT_ERRNO(event_open_with_group(&e, leader), EINVAL, "a group has one clock");
-	expect_unharmed(self->members);
+	EXPECT_ERRNO(event_open_with_group(&e, leader), EINVAL, "clockid must match the leader's");
+	expect_group_works(self->members);
 }
 
 TEST_F(illegal, place)
@@ -75,13 +78,13 @@ TEST_F(illegal, place)
 	for (int i = 0; i < 2; i++)
 		ASSERT_OK(event_open_with_options(&self->members[i], 0, cpu, leader->fd));
 	EXPECT_ERRNO(event_open_with_options(&e, child->pid, cpu, leader->fd), EINVAL,
-		     "a group has one task");
+		     "pid must match the leader's");
 	EXPECT_ERRNO(event_open_with_options(&e, 0, -1, leader->fd), EINVAL,
-		     "a member is bound to its leader's CPU");
+		     "cpu -1 is rejected under a per-CPU leader");
 	if (placement_has_other_cpu())
 		EXPECT_ERRNO(event_open_with_options(&e, 0, placement_other_cpu(), leader->fd),
-			     EINVAL, "a group has one CPU");
-	expect_unharmed(self->members);
+			     EINVAL, "cpu must match the leader's");
+	expect_group_works(self->members);
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Events of different PMUs, software and hardware, make one group under any of them. */
+/* Software, breakpoint and hardware events can form one group, with any of them as leader. */
 #include "lib/test.h"
 
 #define MEMBERS 3
@@ -44,11 +44,12 @@ TEST_F(mixed, members_share_one_window)
 	source_work(variant->sources[MEMBERS - 1], 1);
 	read_each(self->members, MEMBERS);
 	for (int i = 0; i < MEMBERS; i++)
-		EXPECT_UNTOUCHED(&self->members[i], "member %d waits for its leader", i);
+		EXPECT_UNTOUCHED(&self->members[i],
+				 "member %d does not run while the leader is disabled", i);
 
 	noise_restart();
 	ASSERT_OK(event_enable(leader));
-	/* Only one clock's work is done, as it is the other's too. */
+	/* The two clock events share a workload, so run it once. */
 	for (int i = 0; i < MEMBERS; i++)
 		if (!i || variant->sources[i]->work != variant->sources[i - 1]->work)
 			source_work(variant->sources[i], 1);
@@ -56,12 +57,14 @@ TEST_F(mixed, members_share_one_window)
 	read_each(self->members, MEMBERS);
 	for (struct event *member = leader; member < leader + MEMBERS; member++) {
 		EXPECT_COUNT(member, 1, "each member counts its own kind of work");
-		EXPECT_RESULT(member, enabled, leader->result.enabled, "members share one window");
-		EXPECT_RESULT(member, running, leader->result.running, "members share one window");
+		EXPECT_RESULT(member, enabled, leader->result.enabled,
+			      "members have the leader's time_enabled and time_running");
+		EXPECT_RESULT(member, running, leader->result.running,
+			      "members have the leader's time_enabled and time_running");
 	}
 }
 
-/* A hardware event takes a group of software events along to its own PMU. */
+/* Adding a hardware event moves a software group to the hardware PMU (move_group). */
 TEST_F(mixed, leader_counts_on_while_others_join)
 {
 	for (int i = 0; i < MEMBERS; i++) {
@@ -69,15 +72,15 @@ TEST_F(mixed, leader_counts_on_while_others_join)
 		source_work(variant->sources[0], 1);
 	}
 	ASSERT_OK(event_read(self->members));
-	EXPECT_COUNT(self->members, MEMBERS, "the leader loses nothing when a member joins");
+	EXPECT_COUNT(self->members, MEMBERS, "adding a sibling does not affect the leader's count");
 }
 
-static void expect_prompt_start(struct event *sibling)
+static void expect_immediate_start(struct event *sibling)
 {
 	source_work(source_of(sibling), 1);
 	ASSERT_OK(event_read(sibling));
 	if (EXPECT_RESULT(sibling, running, sibling->result.enabled,
-			  "a sibling of a running leader runs from the moment that it is enabled"))
+			  "an enabled sibling of an active leader is scheduled immediately"))
 		EXPECT_COUNT(sibling, 1, "the sibling counts all of its work");
 }
 
@@ -88,13 +91,13 @@ TEST_F(mixed, enabled_sibling_starts_at_once)
 	sibling->attr.disabled = 1;
 	group_open(self->members, MEMBERS);
 	ASSERT_OK(event_enable(sibling));
-	expect_prompt_start(sibling);
+	expect_immediate_start(sibling);
 }
 
 TEST_F(mixed, new_sibling_starts_at_once)
 {
 	group_open(self->members, MEMBERS);
-	expect_prompt_start(&self->members[MEMBERS - 1]);
+	expect_immediate_start(&self->members[MEMBERS - 1]);
 }
 
 TEST_F(mixed, has_one_task_and_one_cpu)
@@ -105,9 +108,9 @@ TEST_F(mixed, has_one_task_and_one_cpu)
 	ASSERT_OK(event_open(leader));
 	for (struct event *e = leader + 1; e < leader + MEMBERS; e++) {
 		EXPECT_ERRNO(event_open_with_options(e, other, -1, leader->fd), EINVAL,
-			     "a group has one task");
+			     "pid must match the leader's");
 		EXPECT_ERRNO(event_open_with_options(e, 0, placement_cpu(), leader->fd), EINVAL,
-			     "a group has one CPU");
+			     "cpu must match the leader's");
 	}
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A kprobe counts each entry to, or return from, a function of the kernel. */
+/* A kprobe event counts each entry to a kernel function, and a kretprobe event each return. */
 #include <linux/hw_breakpoint.h>
 
 #include "lib/privilege.h"
@@ -13,41 +13,42 @@ TEST(obeys_the_general_rules)
 
 TEST(entry_and_return)
 {
-	struct event entry, leaving;
+	struct event entry, retprobe;
 	struct record record;
 	struct ring ring;
 
 	event_init_sampler(&entry, &source_kprobe, PERF_SAMPLE_ID);
 	entry.attr.sample_period = 1;
 	entry.attr.disabled = 0;
-	leaving = entry;
-	leaving.attr.config = PROBE_RETURN;
-	/* The function tells of the new name, between its entry and its return. */
+	retprobe = entry;
+	retprobe.attr.config = PROBE_RETURN;
+	/* The probed function emits PERF_RECORD_COMM between its entry and its return. */
 	entry.attr.comm = 1;
 	ASSERT_OK(event_open(&entry));
 	ring_attach(&ring, &entry, 1);
-	ASSERT_OK(event_open(&leaving));
-	ASSERT_OK(event_ioctl(&leaving, PERF_EVENT_IOC_SET_OUTPUT, entry.fd));
+	ASSERT_OK(event_open(&retprobe));
+	ASSERT_OK(event_ioctl(&retprobe, PERF_EVENT_IOC_SET_OUTPUT, entry.fd));
 	for (unsigned int call = 0; call < 3; call++) {
 		emit_number(call);
-		ASSERT_RECORD(&ring, &record, SAMPLE, "an entry makes a sample");
-		EXPECT_EXACT(record.origin.id, id_of(&entry), "the entry comes first");
+		ASSERT_RECORD(&ring, &record, SAMPLE, "a kprobe hit generates a sample");
+		EXPECT_EXACT(record.origin.id, id_of(&entry), "the kprobe sample comes first");
 		EXPECT_EXACT(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
-			     PERF_RECORD_MISC_KERNEL, "the sample is in the kernel");
-		ASSERT_NUMBERS(&ring, call, call, "a probed function works as before");
-		ASSERT_RECORD(&ring, &record, SAMPLE, "a return makes a sample");
-		EXPECT_EXACT(record.origin.id, id_of(&leaving), "the return comes last");
+			     PERF_RECORD_MISC_KERNEL, "the sample has PERF_RECORD_MISC_KERNEL");
+		ASSERT_NUMBERS(&ring, call, call,
+			       "the probed function still emits its COMM record");
+		ASSERT_RECORD(&ring, &record, SAMPLE, "a kretprobe hit generates a sample");
+		EXPECT_EXACT(record.origin.id, id_of(&retprobe), "the kretprobe sample comes last");
 	}
 }
 
-/* The two share one search of the kernel's symbols, which is slow. */
+/* One case for both, to share the slow kallsyms lookup. */
 TEST(by_address_and_as_a_breakpoint)
 {
 	struct event probe, breakpoint;
 
-	/* POWER has no such breakpoints, and its symbols name an entry that local calls pass by. */
+	/* POWER has no execute breakpoints, and local calls skip a symbol's global entry point. */
 	if (!ARCH_BREAKS_ON_EXECUTION || sizeof(long) < 8)
-		case_skip("needs a 64-bit architecture with breakpoints on execution");
+		case_skip("needs a 64-bit architecture with execute breakpoints");
 	event_init_source(&probe, &source_kprobe);
 	probe.attr.kprobe_func = 0;
 	probe.attr.kprobe_addr = kernel_function_address();
@@ -55,7 +56,7 @@ TEST(by_address_and_as_a_breakpoint)
 	ASSERT_OK(event_open(&probe));
 	source_work(&source_kprobe, 1);
 	ASSERT_OK(event_read(&probe));
-	EXPECT_COUNT(&probe, 1, "a probe can be placed by its address");
+	EXPECT_COUNT(&probe, 1, "a kprobe can be placed by kprobe_addr");
 	event_close(&probe);
 	if (!HAVE(watchpoint))
 		return;
@@ -69,9 +70,9 @@ TEST(by_address_and_as_a_breakpoint)
 	ASSERT_OK(event_open_with_cpu(&breakpoint, placement_cpu()));
 	source_work(&source_kprobe, 1);
 	ASSERT_OK(event_read(&breakpoint));
-	/* Another task on this CPU may have been renamed too. */
+	/* Another task on this CPU may have changed its comm too. */
 	EXPECT_NOISY(&breakpoint, breakpoint.result.value, exactly(source_kprobe.per_unit),
-		     "a breakpoint counts in the kernel");
+		     "an execute breakpoint counts a kernel function");
 }
 
 TEST(refusals)
@@ -81,13 +82,13 @@ TEST(refusals)
 	event_init_source(&good, &source_kprobe);
 	e = good;
 	e.attr.kprobe_func = (uintptr_t) "no_such_function";
-	EXPECT_ERRNO(event_open(&e), ENOENT, "a probe's function exists");
+	EXPECT_ERRNO(event_open(&e), ENOENT, "an unknown kprobe_func is rejected");
 	e.attr.kprobe_func = 1;
-	EXPECT_ERRNO(event_open(&e), EFAULT, "the function's name is read from memory");
-	/* Only the probe itself may be what is refused. */
+	EXPECT_ERRNO(event_open(&e), EFAULT, "a bad kprobe_func pointer is rejected");
+	/* So that EACCES can only come from the kprobe PMU's own check. */
 	good.attr.exclude_kernel = 1;
 	drop_privilege(0);
-	EXPECT_ERRNO(event_open(&good), EACCES, "a probe needs privilege");
+	EXPECT_ERRNO(event_open(&good), EACCES, "a kprobe event needs CAP_PERFMON");
 }
 
 TEST_HARNESS_MAIN

@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Whatever the order of the steps, the kernel does what a model of events and groups does. */
+/* Random sequences of operations on events and groups give the results that lib/model predicts. */
 #include "lib/flaw.h"
 #include "lib/model/drive.h"
 #include "lib/test.h"
 
-#define MOST_SOURCES 4
+#define MAX_SOURCES 4
 #define LONG_RUN_SEQUENCES 300
 
 FIXTURE(random)
 {
-	struct model blank;
+	struct model initial;
 };
 
 FIXTURE_VARIANT(random)
 {
 	unsigned int sequences;
-	const struct source *sources[MOST_SOURCES];
+	const struct source *sources[MAX_SOURCES];
 };
 
 FIXTURE_VARIANT_ADD(random, software) {
@@ -34,14 +34,15 @@ FIXTURE_SETUP(random)
 {
 	const struct source *first = variant->sources[0];
 
-	for (int i = 0; i < MOST_SOURCES; i++)
+	for (int i = 0; i < MAX_SOURCES; i++)
 		source_use(variant->sources[i]);
-	self->blank.counters = self->blank.watchpoints = source_capacity(first);
-	self->blank.has_second_cpu = placement_has_other_cpu();
+	self->initial.counters = self->initial.watchpoints = source_capacity(first);
+	self->initial.has_second_cpu = placement_has_other_cpu();
 }
 
-/* Drops ever shorter runs of steps, for as long as the rest still shows a mismatch. */
-static void shrink(struct sequence *sequence, const struct model *blank, struct mismatch *mismatch)
+/* Removes ever shorter runs of steps while the mismatch still reproduces. */
+static void shrink(struct sequence *sequence, const struct model *initial,
+		   struct mismatch *mismatch)
 {
 	for (size_t width = sequence->count / 2; width; width /= 2) {
 		for (size_t at = 0; at + width < sequence->count;) {
@@ -51,7 +52,7 @@ static void shrink(struct sequence *sequence, const struct model *blank, struct 
 			shorter.count -= width;
 			memmove(&shorter.steps[at], &shorter.steps[at + width],
 				(shorter.count - at) * sizeof(struct step));
-			if (drive(&shorter, blank, &found)) {
+			if (drive(&shorter, initial, &found)) {
 				at += width;
 				continue;
 			}
@@ -61,7 +62,8 @@ static void shrink(struct sequence *sequence, const struct model *blank, struct 
 	}
 }
 
-static void explain(u64 seed, const struct sequence *sequence, const struct mismatch *mismatch)
+static void report_mismatch(u64 seed, const struct sequence *sequence,
+			    const struct mismatch *mismatch)
 {
 	if (mismatch->error)
 		printf("#   the last step fails with %s\n", errno_name(mismatch->error));
@@ -76,7 +78,7 @@ static void explain(u64 seed, const struct sequence *sequence, const struct mism
 	printf("#   to replay, put %sSEED=%llu before the command below\n", SETTING_PREFIX, seed);
 }
 
-static void explore(const FIXTURE_VARIANT(random) * variant, const struct model *blank)
+static void run_sequences(const FIXTURE_VARIANT(random) * variant, const struct model *initial)
 {
 	const char *replay = setting_get("SEED");
 	u64 count = settings.long_run ? LONG_RUN_SEQUENCES : variant->sequences;
@@ -91,14 +93,14 @@ static void explore(const FIXTURE_VARIANT(random) * variant, const struct model 
 		struct mismatch mismatch;
 		bool agrees;
 
-		sequence_generate(&sequence, seed, variant->sources, MOST_SOURCES, blank->swaps);
-		agrees = drive(&sequence, blank, &mismatch);
+		sequence_generate(&sequence, seed, variant->sources, MAX_SOURCES, initial->swaps);
+		agrees = drive(&sequence, initial, &mismatch);
 		if (!agrees)
-			shrink(&sequence, blank, &mismatch);
+			shrink(&sequence, initial, &mismatch);
 		if (!agrees && !mismatch.error && !strcmp(mismatch.field, "value"))
 			flaws_blame(&mismatch.event, mismatch.seen > mismatch.expected.most);
-		if (!EXPECT_THAT(agrees, "the kernel does as the model")) {
-			explain(seed, &sequence, &mismatch);
+		if (!EXPECT_THAT(agrees, "the kernel matches the model")) {
+			report_mismatch(seed, &sequence, &mismatch);
 			return;
 		}
 	}
@@ -107,13 +109,13 @@ static void explore(const FIXTURE_VARIANT(random) * variant, const struct model 
 TEST_F(random, without_context_swap)
 {
 	prevent_context_swap();
-	explore(variant, &self->blank);
+	run_sequences(variant, &self->initial);
 }
 
 TEST_F(random, with_context_swap)
 {
-	self->blank.swaps = true;
-	explore(variant, &self->blank);
+	self->initial.swaps = true;
+	run_sequences(variant, &self->initial);
 }
 
 TEST_HARNESS_MAIN
