@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rotation gets past whatever stands first in line: a disabled event, or a group that cannot fit. */
+/*
+ * Rotation does not stall on the first flexible event when that event cannot be scheduled: it is
+ * disabled, bound to another CPU, or leads a group that does not fit.
+ */
 #include "lib/crowd.h"
 #include "lib/test.h"
 
@@ -43,16 +46,15 @@ TEST_F(blocked, by_a_disabled_event)
 	crowd->events->attr.disabled = 1;
 	for (struct event *e = crowd->events; e < last; e++)
 		open_as(variant, e);
-	/* A task's events on its CPU and on any CPU stand in one line. */
+	/* A task's events for this CPU and for cpu == -1 rotate together. */
 	ASSERT_OK(event_open_with_options(
 		last, -variant->cpu_wide,
 		variant->bound && !variant->cpu_wide ? -1 : placement_cpu(), -1));
 	crowd_work_rotations(crowd, 1);
 	crowd_work(crowd);
 	ASSERT_OK(event_read(last));
-	/* A busy machine may have kept us from the CPU at each rotation. */
-	EXPECT_NOISY(last, !last->result.running, exactly(0),
-		     "no turn is spent on a disabled event");
+	/* On a busy machine, the task may have been scheduled out at each rotation. */
+	EXPECT_NOISY(last, !last->result.running, exactly(0), "rotation skips a disabled event");
 }
 
 /* perf/core: Fix tree based event rotation */
@@ -65,7 +67,7 @@ TEST_F(blocked, by_an_event_of_another_cpu)
 	for (unsigned int i = 1; i < crowd->count; i++)
 		open_as(variant, &crowd->events[i]);
 	EXPECT_THAT(crowd_work_until_run(crowd, &crowd->events[crowd->count - 1]),
-		    "the last event gets its turn");
+		    "rotation schedules the last event");
 }
 
 /* perf/core: Fix corner case in perf_rotate_context() */
@@ -78,17 +80,17 @@ TEST_F(blocked, by_a_group_that_cannot_fit)
 	leader->attr.disabled = 1;
 	open_as(variant, pinned);
 	open_as(variant, leader);
-	/* POWER has fewer counters for a CPU's events, and refuses the rest. */
+	/* POWER has fewer counters for CPU-wide events, and rejects the extra siblings. */
 	for (struct event *e = leader + 1; e < last; e++)
 		event_open_with_options(e, leader->pid, leader->cpu, leader->fd);
 	open_as(variant, last);
 	ASSERT_OK(event_enable(leader));
-	/* Then no flexible event at all has a counter. */
+	/* After the context switch, no flexible event is active. */
 	leave_cpu();
 	EXPECT_THAT(crowd_work_until_run(&self->crowd, last),
-		    "an event behind such a group gets its turn");
+		    "rotation gets past a group that does not fit");
 	ASSERT_OK(event_read(leader));
-	EXPECT_RESULT(leader, running, 0, "a group does not run in part");
+	EXPECT_RESULT(leader, running, 0, "a group is never partially scheduled");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An exclusive event runs only when the task's other hardware events do not, and they likewise. */
+/*
+ * An attr.exclusive event is never active together with the task's other flexible hardware events.
+ */
 #include "lib/crowd.h"
 #include "lib/test.h"
 
@@ -24,22 +26,26 @@ TEST_F(exclusive, takes_turns_with_the_others)
 	ASSERT_OK(event_enable(&clock));
 
 	crowd_work(&crowd);
-	EXPECT_THAT(crowd_work_until_run(&crowd, other), "the other event gets its turn");
-	EXPECT_THAT(crowd_work_until_waiting(&crowd, other), "the exclusive event comes back");
+	EXPECT_THAT(crowd_work_until_run(&crowd, other),
+		    "rotation schedules the non-exclusive event");
+	EXPECT_THAT(crowd_work_until_waiting(&crowd, other),
+		    "rotation schedules the exclusive event again");
 	crowd_disable(&crowd);
 	crowd_read(&crowd);
 	ASSERT_OK(event_read(&clock));
 	EXPECT_RANGE(exclusive->result.running + other->result.running, other->result.enabled,
-		     exclusive->result.enabled, "one of the two runs at any time");
+		     exclusive->result.enabled,
+		     "exactly one of the two events is active at any time");
 	EXPECT_COUNT_IN(exclusive, exclusive->result.value + other->result.value,
-			crowd_range(&crowd), "between them, they count all of the work");
-	EXPECT_RESULT(&clock, running, clock.result.enabled, "a software event is not held up");
+			crowd_range(&crowd), "the two counts add up to the whole workload");
+	EXPECT_RESULT(&clock, running, clock.result.enabled,
+		      "an exclusive event does not block a software event");
 
 	mark = read_mark(other);
 	ASSERT_OK(event_enable(other));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(other));
-	EXPECT_GAIN(other, mark, 1, "a disabled exclusive event holds nothing up");
+	EXPECT_GAIN(other, mark, 1, "a disabled exclusive event does not block other events");
 }
 
 TEST_F(exclusive, runs_beside_a_pinned_event)
@@ -82,8 +88,9 @@ TEST_F(exclusive, pinned_group_keeps_all_others_out)
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(mixed));
 	ASSERT_OK(event_read(&plain));
-	EXPECT_RESULT(&plain, running, 0, "a group stays exclusive without a sibling");
-	EXPECT_RESULT(mixed, running, 0, "a software leader does not get its group past it");
+	EXPECT_RESULT(&plain, running, 0, "a group stays exclusive after a sibling is disabled");
+	EXPECT_RESULT(mixed, running, 0,
+		      "an exclusive group blocks a mixed group with a software leader");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event can leave a rotation at any point of it. Once the rest fit, the rotation ends. */
+/*
+ * A multiplexed event can be disabled or closed while active or inactive. Multiplexing stops once
+ * the remaining events fit on the PMU.
+ */
 #include "lib/crowd.h"
 #include "lib/test.h"
 
@@ -29,36 +32,36 @@ FIXTURE_SETUP(leave)
 TEST_F(leave, ends_the_rotation)
 {
 	struct crowd *crowd = &self->crowd;
-	/* The last event is the first to wait. */
+	/* The last event starts out inactive. */
 	struct event *last = &crowd->events[crowd->count - 1];
-	struct event *leaver = variant->waiting ? last : crowd->events, gone;
-	u64 waits;
+	struct event *removed = variant->waiting ? last : crowd->events, saved;
+	u64 inactive;
 
 	crowd_work(crowd);
 	if (variant->close) {
-		event_close(leaver);
+		event_close(removed);
 	} else {
-		ASSERT_OK(event_disable(leaver));
-		ASSERT_OK(event_read(leaver));
+		ASSERT_OK(event_disable(removed));
+		ASSERT_OK(event_read(removed));
 	}
-	gone = *leaver;
-	*leaver = *last;
+	saved = *removed;
+	*removed = *last;
 	crowd->count--;
 
-	/* A counter that has become free is handed out at the next rotation. */
-	EXPECT_THAT(crowd_work_until_all_run(crowd), "the events that are left all get a counter");
-	waits = read_waits(crowd->events, crowd->count);
+	/* A freed counter is reassigned at the next rotation. */
+	EXPECT_THAT(crowd_work_until_all_run(crowd), "all remaining events are scheduled");
+	inactive = read_waits(crowd->events, crowd->count);
 	crowd_work_rotations(crowd, 1);
-	EXPECT_EXACT(read_waits(crowd->events, crowd->count), waits, "no event waits any more");
+	EXPECT_EXACT(read_waits(crowd->events, crowd->count), inactive,
+		     "multiplexing stops once all events fit");
 	if (variant->close)
 		return;
 
-	*last = gone;
+	*last = saved;
 	ASSERT_OK(event_read(last));
-	EXPECT_FROZEN(last, gone.result, "a rotation passes a disabled event by");
+	EXPECT_FROZEN(last, saved.result, "rotation skips a disabled event");
 	ASSERT_OK(event_enable(last));
-	EXPECT_THAT(crowd_work_until_run(crowd, last),
-		    "an event that is enabled again gets its turn");
+	EXPECT_THAT(crowd_work_until_run(crowd, last), "rotation schedules a re-enabled event");
 }
 
 TEST_HARNESS_MAIN

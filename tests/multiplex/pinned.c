@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A pinned event always has a counter, or else is in the error state. */
+/* An attr.pinned event is never multiplexed: it gets a counter or enters PERF_EVENT_STATE_ERROR. */
 #include "lib/crowd.h"
 #include "lib/test.h"
 
@@ -44,8 +44,7 @@ TEST_F(pinned, displaces_when_enabled)
 	ASSERT_OK(event_open(&self->pinned));
 	ASSERT_OK(event_enable(&self->pinned));
 	crowd_work(&self->crowd);
-	expect_always_ran(&self->pinned, &self->crowd,
-			  "a pinned event takes a flexible one's counter");
+	expect_always_ran(&self->pinned, &self->crowd, "a pinned event preempts a flexible event");
 }
 
 TEST_F(pinned, displaces_when_opened)
@@ -54,11 +53,10 @@ TEST_F(pinned, displaces_when_opened)
 	self->pinned.attr.disabled = 0;
 	ASSERT_OK(event_open(&self->pinned));
 	crowd_work(&self->crowd);
-	expect_always_ran(&self->pinned, &self->crowd,
-			  "a pinned event takes a flexible one's counter");
+	expect_always_ran(&self->pinned, &self->crowd, "a pinned event preempts a flexible event");
 }
 
-/* That can be more than the capacity, as they take the counters of other programs too. */
+/* This can exceed source_capacity(), as pinned events also preempt other users' events. */
 static void pin_every_counter(struct crowd *crowd, const struct source *source)
 {
 	crowd_init(crowd, source, MOST_COUNTERS);
@@ -82,7 +80,7 @@ TEST_F(pinned, without_a_counter)
 
 	pin_every_counter(crowd, variant->source);
 	EXPECT_RANGE(crowd->count, self->counters, MOST_COUNTERS - 1,
-		     "pinned events run out of counters, no sooner than flexible ones");
+		     "the PMU fits a limited number of pinned events, no fewer than flexible ones");
 	ASSERT_OK(event_open(late));
 	event_init_opts(&sibling, PERF_COUNT_SW_TASK_CLOCK, PERF_TYPE_SOFTWARE, "sibling");
 	sibling.attr.exclude_kernel = 1;
@@ -90,9 +88,10 @@ TEST_F(pinned, without_a_counter)
 	ASSERT_OK(event_enable(late));
 	crowd_work(crowd);
 	EXPECT_EXACT(read(late->fd, words, sizeof(words)), 0,
-		     "without a counter it reads end of file");
+		     "read() returns 0 in the error state");
 	ASSERT_OK(event_read(&sibling));
-	EXPECT_RESULT(&sibling, value, 0, "its group does not count");
+	EXPECT_RESULT(&sibling, value, 0,
+		      "a sibling does not count while its leader is in error state");
 	for (unsigned int i = 0; i < crowd->count; i++)
 		expect_always_ran(&crowd->events[i], crowd,
 				  "earlier pinned events keep their counters");
@@ -100,24 +99,25 @@ TEST_F(pinned, without_a_counter)
 	event_close(crowd->events);
 	leave_cpu();
 	EXPECT_EXACT(read(late->fd, words, sizeof(words)), 0,
-		     "a free counter does not end the error");
+		     "a freed counter does not clear the error state");
 	ASSERT_OK(event_disable(late));
-	EXPECT_EXACT(read(late->fd, words, sizeof(words)), 0, "a disable does not end the error");
+	EXPECT_EXACT(read(late->fd, words, sizeof(words)), 0,
+		     "PERF_EVENT_IOC_DISABLE does not clear the error state");
 
 	noise_restart();
 	ASSERT_OK(event_enable(late));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(late));
-	EXPECT_COUNT(late, 1, "an enable ends the error");
+	EXPECT_COUNT(late, 1, "PERF_EVENT_IOC_ENABLE clears the error state");
 	EXPECT_NOISY(late, late->result.enabled, between(1, noise_elapsed_ns()),
-		     "time stands in the error state");
+		     "time_enabled does not advance in the error state");
 }
 
 static void work_through_a_rotation(void *data)
 {
 	struct crowd *crowd = data;
 
-	EXPECT_THAT(crowd_work_until_waiting(crowd, &crowd->events[1]), "a child's copies rotate");
+	EXPECT_THAT(crowd_work_until_waiting(crowd, &crowd->events[1]), "inherited events rotate");
 }
 
 TEST_F(pinned, in_a_child)
@@ -134,7 +134,7 @@ TEST_F(pinned, in_a_child)
 	prevent_context_swap();
 	child_call(child_start(), work_through_a_rotation, crowd);
 	ASSERT_OK(event_read(crowd->events));
-	EXPECT_EXACT(waited_ns(crowd->events), 0, "a child's copy of a pinned event is pinned");
+	EXPECT_EXACT(waited_ns(crowd->events), 0, "an inherited event keeps attr.pinned");
 }
 
 TEST_HARNESS_MAIN

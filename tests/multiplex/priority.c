@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counters go first to a CPU's pinned events, then a task's, then to their flexible ones. */
+/* Events are scheduled in priority order: CPU pinned, task pinned, CPU flexible, task flexible. */
 #include "lib/crowd.h"
 #include "lib/test.h"
 
 FIXTURE(priority)
 {
-	struct crowd weak;
+	struct crowd low;
 };
 
 FIXTURE_VARIANT(priority)
 {
 	struct {
 		bool cpu_wide, pinned;
-	} strong, weak;
+	} high, low;
 };
 
 #define CPU_PINNED         \
@@ -44,9 +44,9 @@ FIXTURE_SETUP(priority)
 {
 	REQUIRE(multiplex);
 	REQUIRE(cpu_wide);
-	if (variant->strong.cpu_wide && variant->strong.pinned)
+	if (variant->high.cpu_wide && variant->high.pinned)
 		REQUIRE(intrusive);
-	crowd_init(&self->weak, &source_instructions, source_capacity(&source_instructions));
+	crowd_init(&self->low, &source_instructions, source_capacity(&source_instructions));
 }
 
 static void open_as(struct event *e, bool cpu_wide, bool pinned)
@@ -57,30 +57,32 @@ static void open_as(struct event *e, bool cpu_wide, bool pinned)
 
 TEST_F(priority, late_event_gets_a_counter)
 {
-	struct event strong = self->weak.events[0];
+	struct event high = self->low.events[0];
 
-	for (unsigned int i = 0; i < self->weak.count; i++)
-		open_as(&self->weak.events[i], variant->weak.cpu_wide, variant->weak.pinned);
-	open_as(&strong, variant->strong.cpu_wide, variant->strong.pinned);
+	for (unsigned int i = 0; i < self->low.count; i++)
+		open_as(&self->low.events[i], variant->low.cpu_wide, variant->low.pinned);
+	open_as(&high, variant->high.cpu_wide, variant->high.pinned);
 	source_work(&source_instructions, 1);
-	ASSERT_OK(event_read(&strong));
-	EXPECT_RESULT(&strong, running, strong.result.enabled, "it gets a counter at once");
+	ASSERT_OK(event_read(&high));
+	EXPECT_RESULT(&high, running, high.result.enabled,
+		      "a higher-priority event is scheduled immediately");
 
-	/* When the task comes back, its events are scheduled anew. */
+	/* A context switch reschedules the task's events. */
 	leave_cpu();
 	source_work(&source_instructions, 1);
-	ASSERT_OK(event_read(&strong));
-	EXPECT_RESULT(&strong, running, strong.result.enabled, "it keeps it over a context switch");
-	/* Other tasks add to a CPU's count. */
-	EXPECT_COUNT_IN(&strong, strong.result.value,
+	ASSERT_OK(event_read(&high));
+	EXPECT_RESULT(&high, running, high.result.enabled,
+		      "a higher-priority event stays scheduled across a context switch");
+	/* Other tasks add to a CPU-wide count. */
+	EXPECT_COUNT_IN(&high, high.result.value,
 			between(source_range(&source_instructions, 2, 2).least,
-				variant->strong.cpu_wide ?
+				variant->high.cpu_wide ?
 					~0ULL :
 					source_range(&source_instructions, 2, 2).most),
-			"it counts all of the work");
+			"a higher-priority event counts the whole workload");
 }
 
-/* The CPU's events take every counter while the task sleeps. */
+/* The CPU-wide events take every counter while the task sleeps. */
 TEST(pinned_event_wakes_to_a_counter)
 {
 	struct crowd crowd;
@@ -97,7 +99,7 @@ TEST(pinned_event_wakes_to_a_counter)
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_read(&pinned));
 	EXPECT_RESULT(&pinned, running, pinned.result.enabled,
-		      "a task's pinned event displaces a CPU's flexible ones");
+		      "a pinned task event preempts flexible CPU-wide events");
 }
 
 TEST(task_keeps_what_rotating_groups_leave)
@@ -119,9 +121,9 @@ TEST(task_keeps_what_rotating_groups_leave)
 	ASSERT_OK(event_open(&own));
 	EXPECT_THAT(crowd_work_until_run(&crowd, second) &&
 			    crowd_work_until_waiting(&crowd, second),
-		    "the CPU's groups rotate");
+		    "the CPU-wide groups rotate");
 	ASSERT_OK(event_read(&own));
-	EXPECT_EXACT(waited_ns(&own), 0, "a task's event that fits beside them never waits");
+	EXPECT_EXACT(waited_ns(&own), 0, "a task event that fits next to them is not multiplexed");
 }
 
 TEST_HARNESS_MAIN

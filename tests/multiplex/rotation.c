@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Events take turns at waiting, in a fixed round, and a turn lasts one rotation interval. */
+/*
+ * Multiplexing is round-robin: with one event more than there are counters, each event is inactive
+ * for one rotation interval (perf_event_mux_interval_ms) per round.
+ */
 #include "lib/crowd.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 
-#define TURNS 4
+#define ROTATIONS 4
 
 FIXTURE(rotation)
 {
@@ -18,33 +21,36 @@ FIXTURE_SOURCES(rotation, INSTRUCTIONS);
 FIXTURE_SETUP(rotation)
 {
 	REQUIRE(multiplex);
-	/* With one event too many, exactly one waits at any time. */
+	/* With one event too many, exactly one is inactive at any time. */
 	self->count = source_capacity(variant->source) + 1;
 	snprintf(self->interval_file, sizeof(self->interval_file), "%s/perf_event_mux_interval_ms",
 		 placement_pmu()->path);
 }
 
-/* Works until each of the first @turns events has had its first wait. Returns their sum. */
-static u64 complete_waits(struct crowd *crowd, unsigned int turns)
+/*
+ * Runs until each of the first @rotations events has been inactive once. Returns their total
+ * inactive time.
+ */
+static u64 sum_inactive_time(struct crowd *crowd, unsigned int rotations)
 {
-	u64 waited = 0;
+	u64 inactive = 0;
 
-	EXPECT_THAT(crowd_work_until_waiting(crowd, &crowd->events[turns]),
-		    "event %u gives up its counter", turns + 1);
+	EXPECT_THAT(crowd_work_until_waiting(crowd, &crowd->events[rotations]),
+		    "rotation schedules out event %u", rotations + 1);
 	crowd_read(crowd);
-	for (unsigned int i = 0; i < turns; i++)
-		waited += waited_ns(&crowd->events[i]);
-	return waited;
+	for (unsigned int i = 0; i < rotations; i++)
+		inactive += waited_ns(&crowd->events[i]);
+	return inactive;
 }
 
-/* The timer keeps to a grid, so its error does not grow with the turns. */
-static void expect_interval(struct crowd *crowd, unsigned int turns)
+/* The hrtimer is periodic, so its error does not accumulate over rotations. */
+static void expect_interval(struct crowd *crowd, unsigned int rotations)
 {
-	u64 waited = complete_waits(crowd, turns);
+	u64 inactive = sum_inactive_time(crowd, rotations);
 
-	EXPECT_NEAR(crowd->events, waited, turns * crowd->interval_ns,
+	EXPECT_NEAR(crowd->events, inactive, rotations * crowd->interval_ns,
 		    timer_resolution_ns() + crowd->interval_ns / 4 + crowd_disturbance_ns(crowd),
-		    "a turn lasts one interval");
+		    "events rotate every perf_event_mux_interval_ms");
 }
 
 TEST_F(rotation, is_fair)
@@ -53,27 +59,27 @@ TEST_F(rotation, is_fair)
 	struct event *last = &crowd->events[self->count - 1];
 
 	crowd_open(crowd, variant->source, self->count);
-	expect_interval(crowd, MIN(TURNS, self->count - 2));
-	/* The last event waited first. Once it waits again, a round is over. */
-	EXPECT_THAT(crowd_work_until_waiting(crowd, last), "each event waits in its turn");
+	expect_interval(crowd, MIN(ROTATIONS, self->count - 2));
+	/* The last event started out inactive. A round is over once it is inactive again. */
+	EXPECT_THAT(crowd_work_until_waiting(crowd, last), "rotation schedules out every event");
 	crowd_read(crowd);
 	for (struct event *e = crowd->events; e < last; e++)
 		EXPECT_NEAR(e, waited_ns(e), crowd->interval_ns,
 			    MIN(timer_resolution_ns(), crowd->interval_ns / 2) +
 				    crowd->interval_ns / 4 + crowd_disturbance_ns(crowd),
-			    "each event waits once in a round");
+			    "each event is inactive for one interval per round");
 }
 
 TEST_F(rotation, interval_can_be_set)
 {
-	/* Far enough from the default, and long enough for a timer that only has ticks. */
+	/* Well above the default, and long enough without high-resolution timers. */
 	u64 ms = 3 * rotation_interval_ns() / MSEC;
 	long seen;
 
 	source_need_events(variant->source, 2);
 	ASSERT_OK(system_set(self->interval_file, "%llu", ms));
 	ASSERT_OK(pmu_file_read_number(&seen, "%s", self->interval_file));
-	EXPECT_EXACT(seen, ms, "the file shows the new interval");
+	EXPECT_EXACT(seen, ms, "perf_event_mux_interval_ms reads back the new value");
 	crowd_open(&self->crowd, variant->source, self->count);
 	expect_interval(&self->crowd, 1);
 }

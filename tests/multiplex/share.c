@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* More events than counters share them, no counter idles, and scaling gives the true count. */
+/*
+ * With more events than counters, multiplexing keeps every counter in use, and scaling by
+ * time_enabled / time_running gives the true count.
+ */
 #include "lib/cgroup.h"
 #include "lib/crowd.h"
 #include "lib/test.h"
@@ -10,17 +13,18 @@ SOURCE_FIXTURE(share, RETIRED_SOURCES);
 
 static void expect_scaled(const struct crowd *crowd, const struct event *e)
 {
-	u64 truth = crowd->units * crowd->source->per_unit, lost = crowd_disturbance_ns(crowd),
+	u64 expected = crowd->units * crowd->source->per_unit, lost = crowd_disturbance_ns(crowd),
 	    scaled;
 
 	if (!EXPECT_RESULT_IN(e, running, between(1, e->result.enabled - 1),
-			      "each event runs for a part of its time"))
+			      "a multiplexed event has 0 < time_running < time_enabled"))
 		return;
 	ASSERT_OK(event_scale(&e->result, &scaled));
-	/* At worst, all of the time without work fell into this event's turns, or none of it. */
-	EXPECT_NEAR(e, scaled, truth,
-		    (double)truth * lost / e->result.running + source_jitter(crowd->source, truth),
-		    "the scaled count is the true count");
+	/* Worst case: this event was active for all of the non-workload time, or for none. */
+	EXPECT_NEAR(e, scaled, expected,
+		    (double)expected * lost / e->result.running +
+			    source_jitter(crowd->source, expected),
+		    "the scaled count matches the workload");
 }
 
 TEST_F(share, counters_are_shared_out)
@@ -29,7 +33,7 @@ TEST_F(share, counters_are_shared_out)
 	struct event *outer, *inner;
 	unsigned int counters;
 	struct crowd crowd;
-	struct range each;
+	struct range per_counter;
 
 	REQUIRE(multiplex);
 	/* POWER has one counter for branches. */
@@ -39,7 +43,7 @@ TEST_F(share, counters_are_shared_out)
 	outer = crowd.events;
 	inner = outer + crowd.count - 1;
 	crowd_work(&crowd);
-	/* The events give up their counters in order, so this is the last one to do so. */
+	/* Events are scheduled out in order, so this one is the last. */
 	crowd_work_until_waiting(&crowd, &crowd.events[counters - 1]);
 	crowd_work(&crowd);
 	crowd_disable(&crowd);
@@ -52,9 +56,10 @@ TEST_F(share, counters_are_shared_out)
 	}
 	EXPECT_RANGE(running, counters * inner->result.enabled, counters * outer->result.enabled,
 		     "%u counters are always in use", counters);
-	each = crowd_range(&crowd);
-	EXPECT_COUNT_IN(outer, counted, between(counters * each.least, counters * each.most),
-			"each of %u counters counts all of the work", counters);
+	per_counter = crowd_range(&crowd);
+	EXPECT_COUNT_IN(outer, counted,
+			between(counters * per_counter.least, counters * per_counter.most),
+			"each of %u counters counts the whole workload", counters);
 }
 
 TEST_F(share, cpu_wide_events_rotate)
@@ -67,8 +72,9 @@ TEST_F(share, cpu_wide_events_rotate)
 	for (unsigned int i = 0; i < crowd.count; i++)
 		ASSERT_OK(event_open_with_cpu(&crowd.events[i], placement_cpu()));
 	EXPECT_THAT(crowd_work_until_run(&crowd, &crowd.events[crowd.count - 1]),
-		    "the last of a CPU's events gets a counter");
-	EXPECT_THAT(crowd_work_until_waiting(&crowd, &crowd.events[1]), "the rotation goes on");
+		    "rotation schedules the last CPU-wide event");
+	EXPECT_THAT(crowd_work_until_waiting(&crowd, &crowd.events[1]),
+		    "CPU-wide events keep rotating");
 }
 
 /* perf: Use hrtimers for event multiplexing */
@@ -82,15 +88,15 @@ TEST_F(share, goes_on_while_the_cpu_idles)
 	crowd_init(&crowd, variant->source, source_capacity(variant->source) + 1);
 	for (unsigned int i = 0; i < crowd.count; i++)
 		ASSERT_OK(event_open_with_cpu(&crowd.events[i], placement_cpu()));
-	for (int naps = 0; naps < OVERFLOW_PATIENCE && !waited_ns(&crowd.events[1]); naps++) {
+	for (int tries = 0; tries < OVERFLOW_PATIENCE && !waited_ns(&crowd.events[1]); tries++) {
 		work_sleep(3 * crowd.interval_ns);
 		ASSERT_OK(event_read(&crowd.events[1]));
 	}
-	EXPECT_THAT(waited_ns(&crowd.events[1]), "an idle CPU's events rotate");
+	EXPECT_THAT(waited_ns(&crowd.events[1]), "events rotate on an idle CPU");
 }
 
-/* Nothing reads the events meanwhile, so the rotation alone has to keep their times. */
-static void share_a_cpu(const struct source *source, int cgroup_fd)
+/* No read() updates the times meanwhile, so rotation itself must update them. */
+static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 {
 	struct event_result mark;
 	struct crowd crowd;
@@ -106,25 +112,27 @@ static void share_a_cpu(const struct source *source, int cgroup_fd)
 	work_spin(SPIN);
 	ASSERT_OK(event_read(crowd.events));
 	if (!EXPECT_RESULT_IN(crowd.events, enabled, between(mark.enabled + SPIN, ~0ULL),
-			      "time goes on after a rotation"))
+			      "time_enabled advances after a rotation"))
 		return;
 	crowd_disable(&crowd);
 	crowd_read(&crowd);
 	switches = context_switches() - switches;
 	for (unsigned int i = 0; i < crowd.count; i++) {
 		const struct event *e = &crowd.events[i];
-		u64 due = (double)source->per_unit * e->result.running / crowd.quickest_unit_ns;
+		u64 expected =
+			(double)source->per_unit * e->result.running / crowd.quickest_unit_ns;
 		u64 idle = (double)source->per_unit * crowd_disturbance_ns(&crowd) /
 			   crowd.quickest_unit_ns;
-		/* Other tasks add their work to a CPU's count, but take none away. */
-		u64 own = switches && cgroup_fd < 0 ? MIN(e->result.value, due) : e->result.value;
+		/* Other tasks can only increase a CPU-wide count. */
+		u64 own = switches && cgroup_fd < 0 ? MIN(e->result.value, expected) :
+						      e->result.value;
 
 		EXPECT_RESULT_IN(e, running, between(0, e->result.enabled),
-				 "no event runs for longer than it is enabled");
-		/* The pace takes one unit without a switch. */
+				 "time_running does not exceed time_enabled");
+		/* The reference rate needs one workload unit without a context switch. */
 		if (switches < crowd.units)
-			EXPECT_NEAR(e, own, due, idle + due / CYCLES_PER_SKEWED_CYCLE,
-				    "an event is credited with the time in which it counted");
+			EXPECT_NEAR(e, own, expected, idle + expected / CYCLES_PER_SKEWED_CYCLE,
+				    "time_running matches the time spent counting");
 	}
 }
 
@@ -132,7 +140,7 @@ TEST_F(share, times_of_a_cpus_events)
 {
 	REQUIRE(multiplex);
 	REQUIRE(cpu_wide);
-	share_a_cpu(variant->source, -1);
+	check_multiplexed_times(variant->source, -1);
 }
 
 TEST_F(share, times_of_a_cgroups_events)
@@ -142,7 +150,7 @@ TEST_F(share, times_of_a_cgroups_events)
 	REQUIRE(multiplex);
 	cgroup_make(&cgroup, NULL, "own");
 	cgroup_enter(&cgroup, 0);
-	share_a_cpu(variant->source, cgroup.fd);
+	check_multiplexed_times(variant->source, cgroup.fd);
 }
 
 TEST_F(share, goes_on_after_a_fork)
@@ -154,7 +162,7 @@ TEST_F(share, goes_on_after_a_fork)
 	child_finish(child_start());
 	EXPECT_THAT(crowd_work_until_waiting(&crowd, crowd.events) &&
 			    crowd_work_until_run(&crowd, crowd.events),
-		    "a fork does not end the rotation");
+		    "rotation continues after fork()");
 }
 
 TEST_HARNESS_MAIN

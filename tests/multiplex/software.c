@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Software events need no counter, so a rotation of hardware events does not touch them. */
+/* Software events need no counter, so multiplexing of hardware events does not affect them. */
 #include "lib/crowd.h"
 #include "lib/test.h"
 
@@ -30,10 +30,11 @@ TEST_F(software, is_never_rotated)
 	ASSERT_OK(event_read(&faults));
 	ASSERT_OK(event_read(&clock));
 	EXPECT_THAT(waited_ns(first), "the hardware events rotate");
-	EXPECT_RESULT(&faults, running, faults.result.enabled, "a software event always runs");
-	EXPECT_RESULT(&clock, running, clock.result.enabled, "a software event always runs");
-	EXPECT_COUNT(&faults, units, "a software event counts all of its work");
-	EXPECT_COUNT(&clock, units, "a software event counts all of its work");
+	EXPECT_RESULT(&faults, running, faults.result.enabled,
+		      "a software event is not multiplexed");
+	EXPECT_RESULT(&clock, running, clock.result.enabled, "a software event is not multiplexed");
+	EXPECT_COUNT(&faults, units, "a software event counts the whole workload");
+	EXPECT_COUNT(&clock, units, "a software event counts the whole workload");
 }
 
 TEST_HARNESS_MAIN

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event overflows once for each period that it counts, on whichever counter, and counts no worse. */
+/*
+ * A sampling event overflows once per sample_period, on any counter, and overflows do not affect
+ * its count.
+ */
 #include "lib/test.h"
 
-/* Enough to show a period that is a tenth too long. */
+/* Enough to detect a period that is 10% too long. */
 #define PERIODS 16
 
 SOURCE_FIXTURE(count, KNOWN_SOURCES);
@@ -15,7 +18,7 @@ static void expect_samples(struct event *e, struct ring *ring, const char *rule)
 	for (; next_record_of(ring, &record, PERF_RECORD_SAMPLE); samples++)
 		if (e->attr.sample_type & PERF_SAMPLE_PERIOD)
 			EXPECT_EXACT(record.sample.period, e->attr.sample_period,
-				     "a sample has its own counter's period");
+				     "PERF_SAMPLE_PERIOD reports the event's own period");
 	ASSERT_OK(event_read(e));
 	EXPECT_OVERFLOWS(e, samples, e->result.value, e->attr.sample_period, rule);
 }
@@ -34,25 +37,25 @@ TEST_F(count, once_a_period)
 	ASSERT_OK(event_enable(&e));
 	work_until(&e, e.attr.sample_period * (4 * PERIODS + 3) / 4);
 	ASSERT_OK(event_disable(&e));
-	expect_samples(&e, &ring, "each period ends in one overflow");
+	expect_samples(&e, &ring, "an event overflows once per sample_period");
 
 	ASSERT_OK(event_reset(&e));
 	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	source_work(source, 2);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 2, "overflows take nothing from the count, and add nothing");
+	EXPECT_COUNT(&e, 2, "overflows do not affect the count");
 }
 
 TEST_F(count, on_every_counter)
 {
 	const struct source *source = variant->source;
-	/* Software events need no counter, so a few stand for any number. */
+	/* Software events need no counter, so a few are enough. */
 	unsigned int count = source->type == PERF_TYPE_SOFTWARE ? 3 : source_capacity(source);
 	struct event events[MOST_COUNTERS];
 	struct ring rings[MOST_COUNTERS];
 
-	/* Every second one has the same period, so that some overflow in the same interrupt. */
+	/* Alternate between two periods, so that several overflow in the same interrupt. */
 	for (unsigned int i = 0; i < count; i++) {
 		event_init_sampler(&events[i], source,
 				   source_is_hardware(source) ? PERF_SAMPLE_PERIOD : 0);
@@ -67,12 +70,12 @@ TEST_F(count, on_every_counter)
 	work_until(events, source_period(source) * (4 * PERIODS + 3) / 4);
 	ASSERT_OK(event_disable(events));
 	for (unsigned int i = 0; i < count; i++)
-		expect_samples(&events[i], &rings[i], "each counter overflows by its own period");
+		expect_samples(&events[i], &rings[i], "each event overflows at its own period");
 }
 
 TEST_F(count, never_without_a_full_period)
 {
-	/* No period at all; and periods that are short in their lower 31, 32 or 48 bits. */
+	/* No period, and long periods that would be short if truncated to 31, 32 or 48 bits. */
 	const u64 periods[] = { 0, 1ULL << 31, 1ULL << 32, 1ULL << 48, 1ULL << 62 };
 	const struct source *source = variant->source;
 
@@ -91,43 +94,42 @@ TEST_F(count, never_without_a_full_period)
 		ASSERT_OK(event_read(&e));
 		EXPECT_COUNT(&e, 1, "a long period does not change the count");
 		if (e.result.value < 1ULL << 31)
-			EXPECT_NO_RECORD(&ring,
-					 "an event does not overflow before its period is full");
+			EXPECT_NO_RECORD(&ring, "no overflow before the period elapses");
 		ring_unmap(&ring);
 		event_close(&e);
 	}
 }
 
-/* Of the next few samples, the one whose interrupt was delayed least tells where periods end. */
-static u64 least_lateness(struct event *e, struct ring *ring)
+/* The smallest skid among the next few samples locates the period boundary. */
+static u64 min_skid(struct event *e, struct ring *ring)
 {
-	u64 least = ~0ULL;
+	u64 skid = ~0ULL;
 	struct record record;
 
 	count_records(ring, PERF_RECORD_SAMPLE);
 	for (int i = 0; i < LEAST_OF; i++) {
 		work_until_record(e, ring);
-		ASSERT_RECORD(ring, &record, SAMPLE, "work makes a sample");
-		least = MIN(least,
-			    values_of(e, &record.sample.read, 0).value % e->attr.sample_period);
+		ASSERT_RECORD(ring, &record, SAMPLE, "the workload generates a sample");
+		skid = MIN(skid,
+			   values_of(e, &record.sample.read, 0).value % e->attr.sample_period);
 	}
-	return least;
+	return skid;
 }
 
 TEST(periods_do_not_drift)
 {
 	struct ring ring;
 	struct event e;
-	u64 at_first;
+	u64 initial_skid;
 
 	event_init_sampler(&e, &source_cycles, PERF_SAMPLE_READ);
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
 	ASSERT_OK(event_enable(&e));
-	at_first = least_lateness(&e, &ring);
+	initial_skid = min_skid(&e, &ring);
 	work_until(&e, e.result.value + 2ULL * PERIODS * e.attr.sample_period);
-	EXPECT_NEAR(&e, least_lateness(&e, &ring), at_first, MOST_SKID(e.attr.sample_period) / 4,
-		    "a period begins where the last one should have ended");
+	EXPECT_NEAR(&e, min_skid(&e, &ring), initial_skid, MOST_SKID(e.attr.sample_period) / 4,
+		    "skid does not accumulate across periods");
 }
 
 TEST_HARNESS_MAIN

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* In frequency mode the kernel steers the period until samples come at the rate that was asked for. */
+/* With attr.freq, the kernel adjusts the period until samples arrive at attr.sample_freq. */
 #include "lib/test.h"
 
 #define FAULT_SPACING (10 * USEC)
 #define SAMPLES 70
-#define SETTLED 21
-#define LEAST_PERIOD 8
+#define MEDIAN_WINDOW 21
+#define MIN_PERIOD 8
 #define SLOW_TICKS 4ULL
 
 static int compare(const void *a, const void *b)
@@ -14,13 +14,13 @@ static int compare(const void *a, const void *b)
 }
 
 /*
- * Returns about how many events it has made. Faults are spaced out, so that their periods are as
- * small as the kernel's steps.
+ * Returns the approximate number of events generated. Faults are spaced out to keep their periods
+ * as small as the kernel's adjustment steps.
  */
 static u64 work_steadily(const struct source *source)
 {
 	if (source_is_hardware(source)) {
-		/* In pieces far shorter than an interval, as an interrupt may wait for the next. */
+		/* Use chunks far shorter than an interval: a PMI may wait for the next one. */
 		for (int i = 0; i < 32; i++)
 			work_events(source, source->per_unit / 256);
 		return source->per_unit / 8;
@@ -32,10 +32,11 @@ static u64 work_steadily(const struct source *source)
 	return 8;
 }
 
-/* The times are the event's own, which stand while the task is off its CPU. */
-static u64 settled_interval(struct event *e, struct ring *ring, u64 frequency)
+/* Measured in time_running, which does not advance while the task is scheduled out. */
+static u64 median_interval(struct event *e, struct ring *ring, u64 frequency)
 {
-	u64 intervals[SETTLED], deadline = e->result.running + 4ULL * SAMPLES * SEC / frequency;
+	u64 intervals[MEDIAN_WINDOW],
+		deadline = e->result.running + 4ULL * SAMPLES * SEC / frequency;
 	struct event_result last = e->result;
 	struct record record;
 	int samples = 0;
@@ -46,36 +47,36 @@ static u64 settled_interval(struct event *e, struct ring *ring, u64 frequency)
 		while (next_record_of(ring, &record, PERF_RECORD_SAMPLE)) {
 			struct event_result now = values_of(e, &record.sample.read, 0);
 
-			intervals[samples++ % SETTLED] = now.running - last.running;
+			intervals[samples++ % MEDIAN_WINDOW] = now.running - last.running;
 			last = now;
 		}
 	}
-	if (!EXPECT_NOISY(e, less(SETTLED, samples), exactly(0),
-			  "samples keep coming in frequency mode"))
+	if (!EXPECT_NOISY(e, less(MEDIAN_WINDOW, samples), exactly(0),
+			  "an attr.freq event keeps sampling"))
 		case_stop();
-	qsort(intervals, SETTLED, sizeof(*intervals), compare);
-	return intervals[SETTLED / 2];
+	qsort(intervals, MEDIAN_WINDOW, sizeof(*intervals), compare);
+	return intervals[MEDIAN_WINDOW / 2];
 }
 
-/* A period is a whole number of events, so the rate must leave many of them between samples. */
-static u64 steerable_frequency(const struct source *source)
+/* The period is an integer, so the rate must leave many events between samples. */
+static u64 max_usable_frequency(const struct source *source)
 {
-	u64 events, quickest = ~0ULL;
+	u64 events, min_ns = ~0ULL;
 
 	for (int run = 0; run < LEAST_OF; run++) {
 		u64 start = wall_ns();
 
 		events = work_steadily(source);
-		quickest = MIN(quickest, wall_ns() - start + 1);
+		min_ns = MIN(min_ns, wall_ns() - start + 1);
 	}
-	/* The kernel passes over a tick without events, and so takes their rate for higher. */
-	if (tick_ns() && events * tick_ns() < 2 * quickest)
-		case_skip("the machine makes too few events in a tick: lower CONFIG_HZ");
-	return events * SEC / quickest / LEAST_PERIOD;
+	/* The kernel ignores a tick without events, and so overestimates the event rate. */
+	if (tick_ns() && events * tick_ns() < 2 * min_ns)
+		case_skip("too few events per tick on this machine: lower CONFIG_HZ");
+	return events * SEC / min_ns / MIN_PERIOD;
 }
 
-#define STEERED_SOURCES(X, f) VERBATIM(HARDWARE_SOURCES(X, f) X(f, page_faults))
-SOURCE_FIXTURE(steered, STEERED_SOURCES);
+#define ADJUSTED_SOURCES(X, f) VERBATIM(HARDWARE_SOURCES(X, f) X(f, page_faults))
+SOURCE_FIXTURE(steered, ADJUSTED_SOURCES);
 
 TEST_F(steered, settles_at_the_rate)
 {
@@ -84,30 +85,30 @@ TEST_F(steered, settles_at_the_rate)
 	struct ring ring;
 	struct event e;
 
-	/* The period starts at 1, and such a burst can make the kernel lower its rate limit. */
+	/* The period starts at 1, and that burst can lower perf_event_max_sample_rate. */
 	if (source_is_hardware(variant->source))
 		REQUIRE(intrusive);
 	event_init_sampler(&e, variant->source, PERF_SAMPLE_READ);
-	frequency = MIN(frequency, steerable_frequency(variant->source) / 3);
+	frequency = MIN(frequency, max_usable_frequency(variant->source) / 3);
 	e.attr.freq = 1;
 	e.attr.sample_freq = frequency;
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
 	ASSERT_OK(event_enable(&e));
 	for (int round = 0; round < 2; round++) {
-		u64 wanted = SEC / frequency;
+		u64 expected = SEC / frequency;
 
-		EXPECT_NEAR(&e, settled_interval(&e, &ring, frequency), wanted,
-			    FREQUENCY_SLACK(wanted),
-			    "the interval between samples is that of the frequency");
+		EXPECT_NEAR(&e, median_interval(&e, &ring, frequency), expected,
+			    FREQUENCY_SLACK(expected),
+			    "the sample interval converges to 1 / sample_freq");
 		frequency *= 3;
 		if (!round)
 			ASSERT_OK(event_set_period(&e, frequency));
 	}
 }
 
-static void open_steered(struct event *e, struct ring *ring, const struct source *source,
-			 u64 frequency)
+static void open_freq_event(struct event *e, struct ring *ring, const struct source *source,
+			    u64 frequency)
 {
 	event_init_sampler(e, source, PERF_SAMPLE_TID | PERF_SAMPLE_PERIOD);
 	e->attr.freq = 1;
@@ -125,26 +126,27 @@ static u64 need_tick_ns(void)
 	return tick_ns();
 }
 
-/* Overflows that are more than two ticks apart no longer steer. */
+/* Overflows more than two ticks apart do not adjust the period; only the tick does. */
 TEST(slow_rate_is_steered_by_the_tick)
 {
-	u64 interval = SLOW_TICKS * need_tick_ns(), period = 0, due;
+	u64 interval = SLOW_TICKS * need_tick_ns(), period = 0, expected;
 	struct record record;
 	struct ring ring;
 	struct event e;
 
 	REQUIRE(intrusive);
-	open_steered(&e, &ring, &source_cycles, SEC / interval);
+	open_freq_event(&e, &ring, &source_cycles, SEC / interval);
 	do {
 		source_work(&source_cycles, 1);
 		ASSERT_OK(event_read(&e));
 		while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE))
 			period = record.sample.period;
-		due = (double)e.result.value * interval / e.result.running;
+		expected = (double)e.result.value * interval / e.result.running;
 	} while (e.result.running < 4 * interval ||
-		 (distance(period, due) > FREQUENCY_SLACK(due) &&
+		 (distance(period, expected) > FREQUENCY_SLACK(expected) &&
 		  e.result.running < STEERING_TICKS * tick_ns()));
-	EXPECT_NEAR(&e, period, due, FREQUENCY_SLACK(due), "the period is that of the frequency");
+	EXPECT_NEAR(&e, period, expected, FREQUENCY_SLACK(expected),
+		    "the tick adjusts the period to match sample_freq");
 }
 
 TEST(goes_on_after_a_quiet_tick)
@@ -153,31 +155,32 @@ TEST(goes_on_after_a_quiet_tick)
 	struct ring ring;
 	struct event e;
 
-	open_steered(&e, &ring, &source_page_faults, 1);
+	open_freq_event(&e, &ring, &source_page_faults, 1);
 	work_spin(3 * need_tick_ns());
 	mark = read_mark(&e);
 	source_work(&source_page_faults, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 1, "the tick starts an event again, whatever it has counted");
+	EXPECT_GAIN(&e, mark, 1, "the tick restarts an event even if it counted nothing");
 }
 
 TEST(child_starts_at_its_parents_period)
 {
-	unsigned int from_scratch = 0;
+	unsigned int period_1_samples = 0;
 	struct record record;
 	struct child *child;
 	struct ring ring;
 	struct event e;
 
-	open_steered(&e, &ring, &source_page_faults, 1);
+	open_freq_event(&e, &ring, &source_page_faults, 1);
 	prevent_context_swap();
 	source_work(&source_page_faults, 1);
 	child = child_start();
 	child_work(child, &source_page_faults, 1);
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE))
-		from_scratch +=
+		period_1_samples +=
 			record.origin.tid == (unsigned int)child->pid && record.sample.period == 1;
-	EXPECT_NOISY(&e, from_scratch, exactly(0), "a child does not search for the period anew");
+	EXPECT_NOISY(&e, period_1_samples, exactly(0),
+		     "an inherited event starts with its parent's period");
 }
 
 SOURCE_FIXTURE(timed, CLOCK_SOURCES);
@@ -203,13 +206,16 @@ TEST_F(timed, needs_no_steering)
 	for (; next_record(&ring, &record); samples++) {
 		u64 now = values_of(&e, &record.sample.read, 0).value;
 
-		EXPECT_EXACT(record.sample.period, period, "a clock's frequency is a fixed period");
+		EXPECT_EXACT(record.sample.period, period,
+			     "a clock converts sample_freq to a fixed period");
 		shortest = samples ? MIN(shortest, now - last) : shortest;
 		last = now;
 	}
-	/* A sample that comes late shortens the next interval, so some interval is no longer. */
-	EXPECT_NOISY(&e, shortest, between(0, period + period / 20), "a timer keeps to its period");
-	EXPECT_OVERFLOWS(&e, samples, e.result.value, period, "a clock samples at its frequency");
+	/* A late sample shortens the next interval, so the shortest is at most one period. */
+	EXPECT_NOISY(&e, shortest, between(0, period + period / 20),
+		     "the hrtimer fires every period");
+	EXPECT_OVERFLOWS(&e, samples, e.result.value, period,
+			 "a clock event samples at sample_freq");
 }
 
 TEST(is_limited)
@@ -220,16 +226,17 @@ TEST(is_limited)
 	event_init_source(&e, &source_page_faults);
 	e.attr.freq = 1;
 	e.attr.sample_freq = limit + 1;
-	EXPECT_ERRNO(event_open(&e), EINVAL, "no frequency is above the limit");
+	EXPECT_ERRNO(event_open(&e), EINVAL,
+		     "sample_freq is limited to perf_event_max_sample_rate");
 	e.attr.sample_freq = 1;
 	ASSERT_OK(event_open(&e));
 	EXPECT_ERRNO(event_set_period(&e, limit + 1), EINVAL,
-		     "no new frequency is above the limit");
+		     "PERF_EVENT_IOC_PERIOD enforces perf_event_max_sample_rate");
 
 	e.attr.sample_freq = limit;
 	/* The kernel may lower the limit at any time. */
 	EXPECT_THAT((!event_set_period(&e, limit) && !event_open(&e)) || max_sample_rate() < limit,
-		    "a frequency may be the limit");
+		    "sample_freq may equal perf_event_max_sample_rate");
 }
 
 TEST_HARNESS_MAIN

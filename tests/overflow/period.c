@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* PERF_EVENT_IOC_PERIOD starts a period of the new length at once, whether the event runs or not. */
+/* PERF_EVENT_IOC_PERIOD takes effect immediately, whether the event is enabled or disabled. */
 #include "lib/test.h"
 
 #define PERIODS 4
@@ -36,7 +36,7 @@ static void change_period(struct event *e, struct ring *ring, u64 period, bool r
 	ASSERT_OK(event_disable(e));
 	ASSERT_OK(event_read(e));
 	EXPECT_OVERFLOWS(e, count_records(ring, PERF_RECORD_SAMPLE), e->result.value - mark.value,
-			 period, "a new period holds at once");
+			 period, "PERF_EVENT_IOC_PERIOD takes effect immediately");
 }
 
 TEST_F(period, while_stopped)
@@ -58,7 +58,7 @@ TEST_F(period, while_running)
 	ASSERT_OK(event_set_period(&self->e, 1ULL << 30));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_GAIN(&self->e, mark, 2, "a new period changes no count");
+	EXPECT_GAIN(&self->e, mark, 2, "PERF_EVENT_IOC_PERIOD does not change the count");
 }
 
 TEST_F(period, has_all_its_bits)
@@ -68,10 +68,10 @@ TEST_F(period, has_all_its_bits)
 	/* POWER ends the old period with a sample. */
 	count_records(&self->ring, PERF_RECORD_SAMPLE);
 	work_events(variant->source, 2 * source_period(variant->source));
-	EXPECT_NO_RECORD(&self->ring, "an event does not overflow before its new period is full");
+	EXPECT_NO_RECORD(&self->ring, "PERF_EVENT_IOC_PERIOD does not truncate to 32 bits");
 }
 
-/* Whether or not the kernel serves the old period once more. */
+/* Passes whether or not the kernel uses the old period one more time. */
 TEST(holds_in_the_end)
 {
 	const u64 period = 32;
@@ -88,7 +88,7 @@ TEST(holds_in_the_end)
 	count_records(&ring, PERF_RECORD_SAMPLE);
 	work_exact_faults(PERIODS * period);
 	EXPECT_EXACT(count_records(&ring, PERF_RECORD_SAMPLE), PERIODS,
-		     "a running event comes round to its new period");
+		     "an active event eventually uses the new period");
 }
 
 static void work_ten_periods(void *e)
@@ -117,28 +117,30 @@ TEST(later_children_inherit_it)
 	ASSERT_OK(event_read(&e));
 	EXPECT_RANGE(count_records(&ring, PERF_RECORD_SAMPLE), 10,
 		     e.result.value / e.attr.sample_period,
-		     "a child has the period that was set before its birth");
+		     "a child inherits the period set before fork()");
 }
 
 TEST(refusals)
 {
-	struct event e, counting, frequent;
+	struct event e, counting, freq_event;
 
 	event_init_sampler(&e, &source_page_faults, 0);
-	counting = frequent = e;
+	counting = freq_event = e;
 	counting.attr.sample_period = 0;
-	frequent.attr.freq = 1;
+	freq_event.attr.freq = 1;
 	ASSERT_OK(event_open(&e));
 	ASSERT_OK(event_open(&counting));
-	ASSERT_OK(event_open(&frequent));
-	EXPECT_ERRNO(event_set_period(&counting, 1), EINVAL, "a counting event has no period");
-	EXPECT_ERRNO(event_set_period(&e, 0), EINVAL, "a period is not zero");
+	ASSERT_OK(event_open(&freq_event));
+	EXPECT_ERRNO(event_set_period(&counting, 1), EINVAL,
+		     "PERF_EVENT_IOC_PERIOD needs a sampling event");
+	EXPECT_ERRNO(event_set_period(&e, 0), EINVAL, "a period of 0 is rejected");
 	ASSERT_OK(event_set_period(&e, 1));
 	ASSERT_OK(event_set_period(&e, INT64_MAX));
-	EXPECT_ERRNO(event_set_period(&e, 1ULL << 63), EINVAL, "a period has 63 bits");
+	EXPECT_ERRNO(event_set_period(&e, 1ULL << 63), EINVAL,
+		     "a period with bit 63 set is rejected");
 	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_PERIOD, 0), EFAULT,
-		     "the period is read from memory");
-	EXPECT_ERRNO(event_set_period(&frequent, 0), EINVAL, "a frequency is not zero");
+		     "PERF_EVENT_IOC_PERIOD takes a pointer");
+	EXPECT_ERRNO(event_set_period(&freq_event, 0), EINVAL, "a frequency of 0 is rejected");
 }
 
 TEST_HARNESS_MAIN

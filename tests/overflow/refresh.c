@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* REFRESH enables an event for so many overflows. The last one signals POLL_HUP and disables it. */
+/*
+ * PERF_EVENT_IOC_REFRESH enables an event for a number of overflows (event_limit). The last
+ * overflow signals POLL_HUP and disables the event.
+ */
 #include "lib/signals.h"
 #include "lib/test.h"
 
@@ -13,7 +16,7 @@ FIXTURE_SOURCES(refresh, KNOWN_SOURCES);
 
 FIXTURE_SETUP(refresh)
 {
-	/* Linux 6.16 and 6.17 can deadlock when a timer's event runs out. */
+	/* Linux 6.16 and 6.17 can deadlock when an hrtimer event reaches its event_limit. */
 	if (source_is_clock(variant->source))
 		REQUIRE(intrusive);
 	event_init_sampler(&self->e, variant->source, 0);
@@ -27,7 +30,7 @@ static int refresh(struct event *e, int overflows)
 	return event_ioctl(e, PERF_EVENT_IOC_REFRESH, overflows);
 }
 
-static void expect_to_run_out(struct event *e, struct ring *ring, unsigned int overflows)
+static void expect_event_limit(struct event *e, struct ring *ring, unsigned int overflows)
 {
 	siginfo_t info = { .si_code = POLL_IN };
 	struct event_result mark;
@@ -35,12 +38,12 @@ static void expect_to_run_out(struct event *e, struct ring *ring, unsigned int o
 	while (info.si_code == POLL_IN && overflows && work_until_record(e, ring) &&
 	       await_signal(EVENT_SIGNAL, &info))
 		overflows -= count_records(ring, PERF_RECORD_SAMPLE);
-	/* Overflows can come quicker than we take their signals. */
+	/* Overflows can arrive faster than their signals are dequeued. */
 	while (info.si_code == POLL_IN && !overflows && await_signal(EVENT_SIGNAL, &info))
 		;
 	EXPECT_EXACT(info.si_code, POLL_HUP,
 		     "the last overflow signals POLL_HUP, the others POLL_IN");
-	EXPECT_EXACT(overflows, 0, "the event overflows as often as it was granted");
+	EXPECT_EXACT(overflows, 0, "the event overflows event_limit times");
 
 	leave_cpu();
 	mark = read_mark(e);
@@ -54,24 +57,24 @@ static void expect_to_run_out(struct event *e, struct ring *ring, unsigned int o
 TEST_F(refresh, grants_so_many_overflows)
 {
 	ASSERT_OK(refresh(&self->e, 3));
-	expect_to_run_out(&self->e, &self->ring, 3);
+	expect_event_limit(&self->e, &self->ring, 3);
 }
 
 TEST_F(refresh, grants_again)
 {
 	ASSERT_OK(refresh(&self->e, 1));
-	expect_to_run_out(&self->e, &self->ring, 1);
+	expect_event_limit(&self->e, &self->ring, 1);
 	ASSERT_OK(refresh(&self->e, 2));
 	if (!EXPECT_THAT(work_until_record(&self->e, &self->ring),
-			 "an event that has run out can be refreshed"))
+			 "REFRESH restarts an event that reached its event_limit"))
 		return;
-	expect_to_run_out(&self->e, &self->ring, 2);
+	expect_event_limit(&self->e, &self->ring, 2);
 
-	/* A plain enable sets no limit. */
+	/* PERF_EVENT_IOC_ENABLE sets no limit. */
 	ASSERT_OK(event_enable(&self->e));
 	for (int i = 0; i < 3; i++) {
 		EXPECT_THAT(work_until_record(&self->e, &self->ring),
-			    "a limit ends when it runs out");
+			    "an expired event_limit no longer applies");
 		count_records(&self->ring, PERF_RECORD_SAMPLE);
 	}
 }
@@ -89,7 +92,7 @@ TEST(grants_add_up)
 	ASSERT_OK(refresh(&e, 2));
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(refresh(&e, 1));
-	expect_to_run_out(&e, &ring, 3);
+	expect_event_limit(&e, &ring, 3);
 }
 
 TEST(last_overflow_stops_the_group)
@@ -104,12 +107,13 @@ TEST(last_overflow_stops_the_group)
 	event_send_signals(members, gettid());
 	ASSERT_OK(refresh(members, 1));
 	work_touch_pages(4);
-	EXPECT_THAT(await_signal(EVENT_SIGNAL, &info), "an event without a ring signals too");
+	EXPECT_THAT(await_signal(EVENT_SIGNAL, &info),
+		    "an event without a ring buffer signals too");
 	leave_cpu();
 	mark = read_mark(&members[1]);
 	work_touch_pages(4);
 	ASSERT_OK(event_read(&members[1]));
-	EXPECT_FROZEN(&members[1], mark, "a leader that has run out holds its siblings back");
+	EXPECT_FROZEN(&members[1], mark, "a leader's last overflow stops its siblings");
 }
 
 TEST(last_overflow_of_a_sibling_spares_the_group)
@@ -124,15 +128,15 @@ TEST(last_overflow_of_a_sibling_spares_the_group)
 	event_send_signals(sibling, gettid());
 	ASSERT_OK(refresh(sibling, 1));
 	ASSERT_OK(event_enable(members));
-	expect_to_run_out(sibling, &ring, 1);
+	expect_event_limit(sibling, &ring, 1);
 	noise_restart();
 	ASSERT_OK(event_reset(members));
 	source_work(&source_page_faults, 1);
 	ASSERT_OK(event_read(members));
-	EXPECT_COUNT(members, 1, "the leader counts on");
+	EXPECT_COUNT(members, 1, "a sibling's last overflow does not stop the leader");
 }
 
-/* The manual leaves this open, but programs have come to use it. */
+/* perf_event_open(2) leaves this undefined, but programs rely on it. */
 TEST(grant_of_nothing_sets_no_limit)
 {
 	struct ring ring;
@@ -145,7 +149,7 @@ TEST(grant_of_nothing_sets_no_limit)
 	ASSERT_OK(refresh(&e, 0));
 	source_work(&source_page_faults, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "a REFRESH of 0 is a plain enable");
+	EXPECT_COUNT(&e, 1, "PERF_EVENT_IOC_REFRESH with 0 enables without a limit");
 }
 
 TEST(refusals)
@@ -157,13 +161,14 @@ TEST(refusals)
 	inherited.attr.inherit = 1;
 	ASSERT_OK(event_open(&counting));
 	ASSERT_OK(event_open(&inherited));
-	EXPECT_ERRNO(refresh(&counting, 1), EINVAL, "a counting event has no overflows to grant");
-	EXPECT_ERRNO(refresh(&inherited, 1), EINVAL, "an inherited event has no common limit");
+	EXPECT_ERRNO(refresh(&counting, 1), EINVAL,
+		     "PERF_EVENT_IOC_REFRESH needs a sampling event");
+	EXPECT_ERRNO(refresh(&inherited, 1), EINVAL, "PERF_EVENT_IOC_REFRESH rejects attr.inherit");
 	work_touch_pages(1);
 	ASSERT_OK(event_read(&counting));
 	ASSERT_OK(event_read(&inherited));
-	EXPECT_UNTOUCHED(&counting, "a refusal enables nothing");
-	EXPECT_UNTOUCHED(&inherited, "a refusal enables nothing");
+	EXPECT_UNTOUCHED(&counting, "a failed REFRESH does not enable the event");
+	EXPECT_UNTOUCHED(&inherited, "a failed REFRESH does not enable the event");
 }
 
 TEST_HARNESS_MAIN

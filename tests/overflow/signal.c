@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* With O_ASYNC each overflow sends the descriptor's owner a signal that names the descriptor. */
+/* With O_ASYNC, each overflow signals the file descriptor's owner, with POLL_IN and si_fd. */
 #include <fcntl.h>
 
 #include "lib/signals.h"
@@ -16,11 +16,11 @@ static void expect_signal(void *event)
 
 	if (!EXPECT_THAT(await_signal(EVENT_SIGNAL, &info), "an overflow sends a signal"))
 		case_stop();
-	EXPECT_EXACT(info.si_code, POLL_IN, "the signal tells of input");
-	EXPECT_EXACT(info.si_fd, e->fd, "the signal names the descriptor");
+	EXPECT_EXACT(info.si_code, POLL_IN, "an overflow signals POLL_IN");
+	EXPECT_EXACT(info.si_fd, e->fd, "si_fd is the event's file descriptor");
 }
 
-static void expect_silence(void *rule)
+static void expect_no_signal(void *rule)
 {
 	siginfo_t info;
 
@@ -48,14 +48,14 @@ TEST_F(signal, for_each_overflow)
 	while (take_signal(EVENT_SIGNAL, &info))
 		signals++;
 	samples += count_records(&ring, PERF_RECORD_SAMPLE);
-	EXPECT_RANGE(signals, PERIODS, samples, "nothing but an overflow sends a signal");
+	EXPECT_RANGE(signals, PERIODS, samples, "only an overflow sends a signal");
 
 	ASSERT_OK(fcntl(e.fd, F_SETFL, 0));
 	while (take_signal(EVENT_SIGNAL, &info))
 		;
 	ASSERT_OK(event_enable(&e));
 	work_until_record(&e, &ring);
-	expect_silence("without O_ASYNC there is no signal");
+	expect_no_signal("without O_ASYNC there is no signal");
 }
 
 static void work_one_period(void *e)
@@ -83,12 +83,13 @@ TEST(goes_to_the_owner)
 	ASSERT_OK(event_enable(&e));
 	child_call(thread, work_one_period, &e);
 	expect_signal(&e);
-	child_call(thread, expect_silence, "the task that overflows is not the owner");
+	child_call(thread, expect_no_signal,
+		   "the signal goes to the owner, not the overflowing task");
 
 	event_send_signals(&e, thread->pid);
 	work_one_period(&e);
 	child_call(thread, expect_signal, &e);
-	expect_silence("an owner can be replaced");
+	expect_no_signal("the previous owner gets no signal");
 }
 
 TEST(is_sigio_by_default)
@@ -120,7 +121,7 @@ TEST(is_not_repeated_at_the_tasks_end)
 	child_call(child, work_one_period, &e);
 	expect_signal(&e);
 	child_finish(child);
-	expect_silence("nothing but an overflow sends a signal");
+	expect_no_signal("only an overflow sends a signal");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* With attr.sigtrap the task that overflows gets SIGTRAP at once, with the event's type and data. */
+/*
+ * With attr.sigtrap, an overflow sends a synchronous SIGTRAP to the task that caused it, with
+ * si_perf_type and si_perf_data.
+ */
 #include <linux/sched.h>
 #include <signal.h>
 #include <sys/syscall.h>
@@ -7,10 +10,10 @@
 #include "lib/test.h"
 
 #define TRAP_PERF_CODE 6
-#define TRAP_IS_LATE 1
+#define TRAP_FLAG_ASYNC 1
 #define DATA (~0x5eed1234UL)
 
-/* What follows si_addr; libc does not declare it. */
+/* si_addr and the si_perf_* fields, which libc does not declare. */
 struct perf_trap {
 	void *addr;
 	unsigned long data;
@@ -24,15 +27,15 @@ static volatile struct {
 	struct perf_trap details;
 } trap;
 
-/* An arm64 watchpoint would trap for ever at the same instruction. */
-static void note_trap(int signal, siginfo_t *info, void *context)
+/* Disables the event, or an arm64 watchpoint would trap forever on the same instruction. */
+static void sigtrap_handler(int signal, siginfo_t *info, void *context)
 {
 	struct perf_trap details;
 
 	event_disable(&e);
 	memcpy(&details, &info->si_addr, sizeof(details));
-	/* A timer, or an emulator's counter, can overflow again on the way to this handler. */
-	if (details.flags == TRAP_IS_LATE &&
+	/* An hrtimer or an emulated counter can overflow again before this handler runs. */
+	if (details.flags == TRAP_FLAG_ASYNC &&
 	    (source_is_clock(source_of(&e)) || source_is_hardware(source_of(&e))))
 		return;
 	trap.details = details;
@@ -41,9 +44,9 @@ static void note_trap(int signal, siginfo_t *info, void *context)
 	trap.count++;
 }
 
-static void init_trapping(const struct source *source)
+static void init_sigtrap_event(const struct source *source)
 {
-	const struct sigaction action = { .sa_sigaction = note_trap,
+	const struct sigaction action = { .sa_sigaction = sigtrap_handler,
 					  .sa_flags = SA_SIGINFO | SA_RESTART };
 
 	ASSERT_OK(sigaction(SIGTRAP, &action, NULL));
@@ -55,18 +58,18 @@ static void init_trapping(const struct source *source)
 
 static void work_until_trap(void *unused)
 {
-	/* The trap may have come already, right after the enable. */
-	static int due;
+	/* SIGTRAP may already have arrived, right after the event was enabled. */
+	static int expected;
 
-	due++;
-	for (int periods = 0; periods < OVERFLOW_PATIENCE && trap.count < due; periods++)
+	expected++;
+	for (int periods = 0; periods < OVERFLOW_PATIENCE && trap.count < expected; periods++)
 		work_events(source_of(&e), e.attr.sample_period);
-	EXPECT_EXACT(trap.count, due, "an overflow traps once");
-	EXPECT_EXACT(trap.tid, gettid(), "the task that overflows gets the signal");
-	EXPECT_EXACT(trap.code, TRAP_PERF_CODE, "the signal's code is TRAP_PERF");
-	EXPECT_EXACT(trap.details.type, e.attr.type, "the signal has the event's type");
-	EXPECT_EXACT(trap.details.data, e.attr.sig_data, "the signal has the event's data");
-	EXPECT_EXACT(trap.details.flags, 0, "a signal that is not blocked is not late");
+	EXPECT_EXACT(trap.count, expected, "an overflow sends one SIGTRAP");
+	EXPECT_EXACT(trap.tid, gettid(), "SIGTRAP goes to the overflowing task");
+	EXPECT_EXACT(trap.code, TRAP_PERF_CODE, "si_code is TRAP_PERF");
+	EXPECT_EXACT(trap.details.type, e.attr.type, "si_perf_type is attr.type");
+	EXPECT_EXACT(trap.details.data, e.attr.sig_data, "si_perf_data is attr.sig_data");
+	EXPECT_EXACT(trap.details.flags, 0, "an unblocked SIGTRAP has no TRAP_PERF_FLAG_ASYNC");
 }
 
 SOURCE_FIXTURE(sigtrap, KNOWN_SOURCES);
@@ -75,25 +78,25 @@ TEST_F(sigtrap, each_time)
 {
 	struct ring ring;
 
-	init_trapping(variant->source);
+	init_sigtrap_event(variant->source);
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
 	for (int round = 0; round < 3; round++) {
 		ASSERT_OK(event_enable(&e));
 		work_until_trap(NULL);
 		EXPECT_THAT(count_records(&ring, PERF_RECORD_SAMPLE),
-			    "an overflow that traps has its sample");
+			    "a sigtrap overflow also writes a sample");
 	}
 	if (variant->source == &source_watchpoint)
 		EXPECT_EXACT((uintptr_t)trap.details.addr, e.attr.bp_addr,
-			     "the signal has the address");
+			     "si_addr is attr.bp_addr");
 }
 
 static void trap_in_threads(bool swap_contexts)
 {
 	struct child *threads[2];
 
-	init_trapping(&source_page_faults);
+	init_sigtrap_event(&source_page_faults);
 	e.attr.sample_period = 32;
 	e.attr.inherit = 1;
 	e.attr.inherit_thread = 1;
@@ -121,19 +124,20 @@ TEST(in_each_thread_without_context_swap)
 TEST(of_a_context_switch)
 {
 	REQUIRE(kernel_counting);
-	init_trapping(&source_page_faults);
+	init_sigtrap_event(&source_page_faults);
 	e.attr.config = PERF_COUNT_SW_CONTEXT_SWITCHES;
 	e.attr.exclude_kernel = 0;
 	e.attr.sample_period = 1;
 	ASSERT_OK(event_open(&e));
 	ASSERT_OK(event_enable(&e));
 	leave_cpu();
-	/* A preemption on the way to the handler brings another. */
-	EXPECT_RANGE(trap.count, 1, 2, "an overflow as the task leaves traps when it returns");
+	/* Preemption before the handler runs causes a second SIGTRAP. */
+	EXPECT_RANGE(trap.count, 1, 2,
+		     "an overflow at sched-out sends SIGTRAP when the task resumes");
 }
 
-/* The kernel takes a fault when it reads the new program's name. */
-static void lose_the_name(void *unused)
+/* Makes execve() fault in kernel mode when it reads the program name. */
+static void make_argv0_fault(void *unused)
 {
 	program_invocation_name = fresh_page();
 }
@@ -143,26 +147,26 @@ TEST(spares_a_new_program)
 	struct child *child;
 
 	REQUIRE(kernel_counting);
-	init_trapping(&source_page_faults);
+	init_sigtrap_event(&source_page_faults);
 	e.attr.exclude_kernel = 0;
 	e.attr.exclude_user = 1;
 	e.attr.sample_period = 1;
 	child = child_start();
-	child_call(child, lose_the_name, NULL);
+	child_call(child, make_argv0_fault, NULL);
 	if (event_open_with_pid(&e, child->pid) && errno == EACCES && geteuid())
-		case_skip("needs leave to trace a child: lower kernel.yama.ptrace_scope");
+		case_skip("needs permission to ptrace a child: lower kernel.yama.ptrace_scope");
 	ASSERT_OK(event_enable(&e));
 	child_exec(child);
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT_IN(&e, value, between(1, ~0ULL),
-			 "a program outlives an overflow in its exec");
+			 "an overflow during exec does not kill the new program");
 }
 
 TEST(while_blocked)
 {
 	sigset_t set;
 
-	init_trapping(&source_page_faults);
+	init_sigtrap_event(&source_page_faults);
 	sigemptyset(&set);
 	sigaddset(&set, SIGTRAP);
 	ASSERT_OK(sigprocmask(SIG_BLOCK, &set, NULL));
@@ -170,17 +174,18 @@ TEST(while_blocked)
 	ASSERT_OK(event_enable(&e));
 	work_touch_pages(2 * e.attr.sample_period);
 	ASSERT_OK(event_disable(&e));
-	EXPECT_EXACT(trap.count, 0, "a blocked signal waits");
+	EXPECT_EXACT(trap.count, 0, "a blocked SIGTRAP is not delivered");
 	ASSERT_OK(sigprocmask(SIG_UNBLOCK, &set, NULL));
-	EXPECT_EXACT(trap.count, 1, "a blocked signal comes later");
-	EXPECT_EXACT(trap.details.flags, TRAP_IS_LATE, "a signal that was blocked says so");
+	EXPECT_EXACT(trap.count, 1, "a pending SIGTRAP is delivered once unblocked");
+	EXPECT_EXACT(trap.details.flags, TRAP_FLAG_ASYNC,
+		     "a blocked SIGTRAP has TRAP_PERF_FLAG_ASYNC");
 }
 
 TEST(data_can_be_changed)
 {
 	struct child *thread;
 
-	init_trapping(&source_watchpoint);
+	init_sigtrap_event(&source_watchpoint);
 	e.attr.inherit = 1;
 	e.attr.inherit_thread = 1;
 	ASSERT_OK(event_open(&e));
@@ -203,7 +208,7 @@ TEST(spares_a_child_without_handlers)
 	struct clone_args args = { .flags = CLONE_CLEAR_SIGHAND, .exit_signal = SIGCHLD };
 	int child, status;
 
-	init_trapping(&source_page_faults);
+	init_sigtrap_event(&source_page_faults);
 	e.attr.sample_period = 1000;
 	e.attr.inherit = 1;
 	e.attr.disabled = 0;
@@ -216,7 +221,7 @@ TEST(spares_a_child_without_handlers)
 		_exit(0);
 	}
 	ASSERT_OK(waitpid(child, &status, 0));
-	EXPECT_EXACT(status, 0, "CLONE_CLEAR_SIGHAND keeps a trapping event from the child");
+	EXPECT_EXACT(status, 0, "a CLONE_CLEAR_SIGHAND child does not inherit a sigtrap event");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What is left of a period is kept while the event is off its counter. */
+/* hw.period_left is preserved across disable, sleep, migration and multiplexing. */
 #include "lib/crowd.h"
 #include "lib/test.h"
 
@@ -21,26 +21,26 @@ FIXTURE_SETUP(survive)
 	ring_attach(&self->ring, &self->e, RING_BYTES);
 }
 
-/* No stretch of work is a whole period, so an event that starts its period anew never overflows. */
-static void work_in_stretches(struct event *e, struct ring *ring,
-			      void (*interrupt)(struct event *e, int stretch), const char *rule)
+/* Each chunk is shorter than a period, so an event that loses period_left never overflows. */
+static void work_in_chunks(struct event *e, struct ring *ring,
+			   void (*interrupt)(struct event *e, int chunk), const char *rule)
 {
 	u64 period = e->attr.sample_period;
 
 	noise_restart();
 	ASSERT_OK(event_enable(e));
-	for (int stretch = 1; stretch <= 2 * PERIODS; stretch++) {
-		work_until(e, stretch * period * 5 / 8 - period / 2);
-		interrupt(e, stretch);
+	for (int chunk = 1; chunk <= 2 * PERIODS; chunk++) {
+		work_until(e, chunk * period * 5 / 8 - period / 2);
+		interrupt(e, chunk);
 	}
 	ASSERT_OK(event_disable(e));
 	ASSERT_OK(event_read(e));
 	EXPECT_OVERFLOWS(e, count_records(ring, PERF_RECORD_SAMPLE), e->result.value, period, rule);
 }
 
-static void toggle_or_sleep(struct event *e, int stretch)
+static void toggle_or_sleep(struct event *e, int chunk)
 {
-	if (stretch % 2) {
+	if (chunk % 2) {
 		ASSERT_OK(event_disable(e));
 		ASSERT_OK(event_enable(e));
 	} else {
@@ -50,19 +50,19 @@ static void toggle_or_sleep(struct event *e, int stretch)
 
 TEST_F(survive, disable_and_sleep)
 {
-	work_in_stretches(&self->e, &self->ring, toggle_or_sleep,
-			  "a period goes on after a disable or a sleep");
+	work_in_chunks(&self->e, &self->ring, toggle_or_sleep,
+		       "period_left is preserved across disable and sleep");
 }
 
-static void migrate(struct event *e, int stretch)
+static void migrate(struct event *e, int chunk)
 {
-	move_to_cpu(0, stretch % 2 ? placement_other_cpu() : placement_cpu());
+	move_to_cpu(0, chunk % 2 ? placement_other_cpu() : placement_cpu());
 }
 
 TEST_F(survive, migration)
 {
 	placement_other_cpu();
-	work_in_stretches(&self->e, &self->ring, migrate, "a period goes on, on another CPU");
+	work_in_chunks(&self->e, &self->ring, migrate, "period_left is preserved across migration");
 }
 
 TEST(multiplexing)
@@ -80,16 +80,17 @@ TEST(multiplexing)
 	crowd_open(&crowd, source, source_capacity(source) + 1);
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
-	for (int turn = 0; turn < 2; turn++) {
-		EXPECT_THAT(crowd_work_until_run(&crowd, &e), "a sampling event gets its turn");
-		if (!turn)
+	for (int round = 0; round < 2; round++) {
+		EXPECT_THAT(crowd_work_until_run(&crowd, &e),
+			    "rotation schedules a sampling event");
+		if (!round)
 			EXPECT_THAT(crowd_work_until_waiting(&crowd, &e),
-				    "a sampling event gives its counter up");
+				    "rotation schedules out a sampling event");
 	}
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
 	EXPECT_OVERFLOWS(&e, count_records(&ring, PERF_RECORD_SAMPLE), e.result.value,
-			 e.attr.sample_period, "a period goes on after a wait for a counter");
+			 e.attr.sample_period, "period_left is preserved across multiplexing");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An event that overflows too often for one tick is stopped until the next, and says so. */
+/*
+ * An event that exceeds max_samples_per_tick is throttled until the next tick, and reports
+ * PERF_RECORD_THROTTLE and PERF_RECORD_UNTHROTTLE.
+ */
 #include "lib/test.h"
 #include "lib/throttle.h"
 #include "pmu/file.h"
@@ -30,14 +33,15 @@ TEST_F(throttle, ends_at_a_switch_or_a_new_period)
 	struct record record;
 
 	ASSERT_OK(event_enable(&self->e));
-	for (int way = 0; way < 2; way++) {
+	for (int set_period = 0; set_period < 2; set_period++) {
 		work_until_throttled(&self->e, &self->ring);
-		if (way)
+		if (set_period)
 			ASSERT_OK(event_set_period(&self->e, self->e.attr.sample_period));
 		else
 			leave_cpu();
 		EXPECT_THAT(next_record_of(&self->ring, &record, PERF_RECORD_UNTHROTTLE),
-			    "%s ends the throttling", way ? "a new period" : "a context switch");
+			    "%s unthrottles the event",
+			    set_period ? "PERF_EVENT_IOC_PERIOD" : "a context switch");
 	}
 	work_until_throttled(&self->e, &self->ring);
 }
@@ -75,8 +79,7 @@ TEST(of_a_sibling)
 	work_until_throttled(&sibling, &ring);
 	count_records(&ring, PERF_RECORD_SAMPLE);
 	work_spin(2 * tick_ns());
-	EXPECT_THAT(work_until_record(&sibling, &ring),
-		    "a throttled sibling goes on with the next tick");
+	EXPECT_THAT(work_until_record(&sibling, &ring), "the next tick unthrottles a sibling");
 }
 
 TEST(spares_an_event_within_the_limit)
@@ -95,7 +98,7 @@ TEST(spares_an_event_within_the_limit)
 		work_until_record(&e, &ring);
 		ASSERT_OK(event_disable(&e));
 		EXPECT_NOISY(&e, count_records(&ring, PERF_RECORD_THROTTLE), exactly(0),
-			     "each tick starts the tally anew");
+			     "the tick resets hw.interrupts");
 		work_spin(ticks == 1 ? tick_ns() : 0);
 	}
 }
@@ -111,7 +114,7 @@ TEST(ends_once)
 	ASSERT_OK(event_set_period(&e, 1ULL << 30));
 	count_records(&ring, PERF_RECORD_UNTHROTTLE);
 	work_spin(tick_ns());
-	EXPECT_NO_RECORD(&ring, "the tick leaves an event alone that a new period has started");
+	EXPECT_NO_RECORD(&ring, "the tick does not unthrottle again after PERF_EVENT_IOC_PERIOD");
 }
 
 TEST(of_a_child)
@@ -132,12 +135,12 @@ TEST(of_a_child)
 		child_work(child, &source_cycles, 1);
 		while (next_record_of(&ring, &record, PERF_RECORD_THROTTLE)) {
 			EXPECT_EXACT(record.throttle.id, id_of(&e),
-				     "the record has the parent's id");
+				     "PERF_RECORD_THROTTLE has the parent event's id");
 			if (record.throttle.stream_id != id_of(&e))
 				return;
 		}
 	}
-	EXPECT_THAT(false, "a child's copy is throttled under a stream id of its own");
+	EXPECT_THAT(false, "an inherited event is throttled with its own stream_id");
 }
 
 TEST(slow_interrupts_lower_the_limit)
@@ -148,11 +151,11 @@ TEST(slow_interrupts_lower_the_limit)
 	REQUIRE(intrusive);
 	event_init_sampler(&e, &source_cycles, 0);
 	ASSERT_OK(sysctl_set("perf_event_max_sample_rate", rate));
-	/* That leaves 100 ns for an interrupt, which no machine keeps to. */
+	/* This allows 100 ns per interrupt, which every machine exceeds. */
 	ASSERT_OK(sysctl_set("perf_cpu_time_max_percent", 1));
 	e.attr.disabled = 0;
 	ASSERT_OK(event_open(&e));
-	/* The time that is allowed follows the share, and then the rate. */
+	/* A write to either sysctl recomputes perf_sample_allowed_ns: test each one last. */
 	for (int again = 0; again <= 1; again++) {
 		if (again) {
 			ASSERT_OK(sysctl_set("perf_event_max_sample_rate", 1));
@@ -162,7 +165,7 @@ TEST(slow_interrupts_lower_the_limit)
 		for (int round = 0; round < OVERFLOW_PATIENCE && max_sample_rate() == rate; round++)
 			work_events(&source_cycles, 16 * e.attr.sample_period);
 		EXPECT_RANGE(max_sample_rate(), 1, rate - 1,
-			     "interrupts that take too long lower the rate limit");
+			     "slow interrupts lower perf_event_max_sample_rate");
 	}
 }
 

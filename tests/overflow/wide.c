@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Counts go on past 32 bits, whether the counter is read on the way or has to overflow by itself. */
+/*
+ * Counts extend past 32 bits, whether the event is read periodically or the driver must handle the
+ * counter's wraparound on its own.
+ */
 #include "lib/test.h"
 
 #define PAST_32_BITS (33ULL << 27)
@@ -24,7 +27,7 @@ static void probe_carry(struct finding *finding, const void *subject)
 	event_close(&e);
 }
 
-/* Of a PMU that makes a wide counter out of two narrow ones. */
+/* For a PMU that chains two 32-bit counters into a 64-bit one. */
 static const struct finding *find_carry(void)
 {
 	REQUIRE(hardware);
@@ -40,7 +43,7 @@ TEST_F(wide, by_work)
 	struct event members[2];
 
 	if (variant->source == &source_branches)
-		case_skip("so many branches would take minutes");
+		case_skip("2^32 branches would take minutes");
 	REQUIRE(long);
 	carry = find_carry();
 	group_init_source(members, 2, variant->source);
@@ -51,9 +54,9 @@ TEST_F(wide, by_work)
 	source_work(variant->source, units);
 	ASSERT_OK(event_disable(members));
 	read_each(members, 2);
-	EXPECT_COUNT(&members[0], units, "a count goes on past 32 bits");
+	EXPECT_COUNT(&members[0], units, "a count extends past 32 bits");
 	require_finding(carry);
-	EXPECT_TWINS(&members[1], members, "a wide counter agrees");
+	EXPECT_TWINS(&members[1], members, "a 64-bit counter matches the default counter");
 }
 
 TEST_F(wide, counters_count_alike)
@@ -61,7 +64,7 @@ TEST_F(wide, counters_count_alike)
 	struct event events[MOST_COUNTERS];
 	unsigned int count;
 
-	/* A wide event may take two counters. */
+	/* A 64-bit event may take two counters. */
 	source_need_events(variant->source, 2);
 	count = source_capacity(variant->source) / 2;
 	for (int round = 0; round < 2; round++) {
@@ -69,7 +72,7 @@ TEST_F(wide, counters_count_alike)
 			event_init_source(&events[i], variant->source);
 			events[i].attr.disabled = 0;
 			if ((i || round) && !widen_counter(&events[i]))
-				case_skip("the PMU has one width only");
+				case_skip("the PMU has only one counter width");
 		}
 		noise_restart();
 		for (unsigned int i = 0; i < count; i++)
@@ -79,13 +82,13 @@ TEST_F(wide, counters_count_alike)
 		source_work(variant->source, 1);
 		read_each(events, count);
 		for (unsigned int i = 0; i < count; i++) {
-			EXPECT_COUNT(&events[i], 2, "wide counters count as narrow ones do");
+			EXPECT_COUNT(&events[i], 2, "64-bit and 32-bit counters count the same");
 			event_close(&events[i]);
 		}
 	}
 }
 
-/* An emulator's cycles go on while it idles, and its idle time takes no real time. */
+/* An emulator counts cycles while idle, and its idle time takes no host time. */
 TEST(by_idling)
 {
 	struct event members[4], *often_read = &members[3];
@@ -94,7 +97,7 @@ TEST(by_idling)
 	if (!settings.guest)
 		REQUIRE(long);
 	if (settings.timeout_seconds * SEC < PAST_32_BITS + SEC / 2)
-		case_skip("takes long by the machine's own clock: raise --timeout");
+		case_skip("takes several seconds by this machine's clock: raise --timeout");
 	REQUIRE(cpu_wide);
 	carry = find_carry();
 	group_init_source(members, ARRAY_SIZE(members), &source_cycles);
@@ -113,16 +116,16 @@ TEST(by_idling)
 		EXPECT_RESULT_IN(
 			often_read, value,
 			between(mark.value, mark.value + noise_elapsed_ns() * MOST_CYCLES_PER_NS),
-			"a count rises steadily");
+			"a count is monotonic and does not jump");
 	}
 	ASSERT_OK(event_disable(members));
 	read_each(members, ARRAY_SIZE(members));
 	if (!settings.guest && !(often_read->result.value >> 32))
-		case_skip("the processor's cycles stop while it idles");
+		case_skip("the CPU does not count cycles while idle");
 	for (size_t i = 0; i < 2; i++)
-		EXPECT_TWINS(&members[i], often_read, "a counter that is left alone loses nothing");
+		EXPECT_TWINS(&members[i], often_read, "an unread counter loses no counts");
 	require_finding(carry);
-	EXPECT_TWINS(&members[2], often_read, "a wide counter that is left alone loses nothing");
+	EXPECT_TWINS(&members[2], often_read, "an unread 64-bit counter loses no counts");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Overflows, and the news of them, that kernels have lost. */
+/* Regression tests for lost overflows, signals and wakeups. */
 #include <poll.h>
 
 #include "lib/signals.h"
@@ -33,7 +33,7 @@ TEST(one_sample_a_tick)
 	expect_throttling(&e, &ring, 1);
 }
 
-static void open_waking(struct event *e, struct ring *ring)
+static void open_with_watermark(struct event *e, struct ring *ring)
 {
 	event_init_dummy(e);
 	e->attr.comm = 1;
@@ -50,11 +50,11 @@ TEST(poll_for_normal_data)
 	struct ring ring;
 	struct event e;
 
-	open_waking(&e, &ring);
+	open_with_watermark(&e, &ring);
 	emit_number(1);
 	pollfd.fd = e.fd;
 	ASSERT_OK(poll(&pollfd, 1, 0));
-	EXPECT_EXACT(pollfd.revents, POLLRDNORM, "a record is normal data");
+	EXPECT_EXACT(pollfd.revents, POLLRDNORM, "poll() reports POLLRDNORM for a record");
 }
 
 /* perf/ring_buffer: Trigger IO signals for watermark_wakeup */
@@ -64,14 +64,14 @@ TEST(watermark_signals)
 	siginfo_t info = { 0 };
 	struct event e;
 
-	open_waking(&e, &ring);
+	open_with_watermark(&e, &ring);
 	event_send_signals(&e, gettid());
 	emit_number(1);
 	await_signal(EVENT_SIGNAL, &info);
 	EXPECT_EXACT(info.si_code, POLL_IN, "a wakeup at the watermark sends a signal");
 }
 
-/* Not mended upstream: an overflow came at twice the period when the task changed CPU. */
+/* Not fixed upstream: after a migration, the overflow came at twice the period. */
 TEST(overflow_is_on_time_after_a_migration)
 {
 	struct ring ring;
@@ -89,7 +89,7 @@ TEST(overflow_is_on_time_after_a_migration)
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
 	EXPECT_OVERFLOWS(&e, count_records(&ring, PERF_RECORD_SAMPLE), e.result.value, period,
-			 "an overflow is on time on the new CPU");
+			 "migration does not delay an overflow");
 }
 
 /* perf/core: Fix the same task check in perf_event_set_output */
@@ -107,7 +107,7 @@ TEST(hardware_and_software_share_a_ring)
 	ring_attach(&ring, &software, 1);
 	ASSERT_OK(event_ioctl(&hardware, PERF_EVENT_IOC_SET_OUTPUT, software.fd));
 	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "two PMUs of one task share a ring");
+	ASSERT_NUMBERS(&ring, 1, 1, "a task's events on two PMUs can share a ring buffer");
 }
 
 TEST_HARNESS_MAIN

@@ -1,23 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What kernels have let through that they should have refused. */
+/* Regression tests for operations that the kernel allowed but should have rejected. */
 #include <sys/mman.h>
 
 #include "lib/privilege.h"
 #include "lib/test.h"
 
-static void ask_for_kernel_frames(void *unused)
+static void request_kernel_callchain(void *unused)
 {
 	struct event e;
 
 	drop_privilege(0);
 	event_init_dummy(&e);
 	e.attr.sample_type = PERF_SAMPLE_CALLCHAIN;
-	EXPECT_THAT(!event_open(&e), "anyone may have the user's frames");
+	EXPECT_THAT(!event_open(&e), "user callchains need no privilege");
 	e.attr.exclude_callchain_kernel = 0;
-	EXPECT_ERRNO(event_open(&e), EACCES, "the kernel's frames need leave to count the kernel");
+	EXPECT_ERRNO(event_open(&e), EACCES, "a kernel callchain needs perf_allow_kernel()");
 	event_init_dummy(&e);
 	e.attr.text_poke = 1;
-	EXPECT_ERRNO(event_open(&e), EACCES, "the kernel's code needs leave to count the kernel");
+	EXPECT_ERRNO(event_open(&e), EACCES, "text_poke needs perf_allow_kernel()");
 }
 
 /*
@@ -28,7 +28,7 @@ TEST(kernel_frames_need_privilege)
 {
 	if (sysctl_get("perf_event_paranoid") != 2)
 		ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
-	child_call(child_start(), ask_for_kernel_frames, NULL);
+	child_call(child_start(), request_kernel_callchain, NULL);
 }
 
 /* perf/core: Prevent VMA split of buffer mappings */
@@ -42,9 +42,9 @@ TEST(ring_is_not_split)
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 2 * page);
 	EXPECT_ERRNO(munmap((void *)ring.data, page), EINVAL,
-		     "no part of a ring is unmapped alone");
+		     "munmap() cannot split a ring buffer's VMA");
 	EXPECT_ERRNO(mprotect(ring.page, page, PROT_READ), EINVAL,
-		     "no part of a ring is protected alone");
+		     "mprotect() cannot split a ring buffer's VMA");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Events that kernels have refused, or have failed to put on a counter. */
+/* Regression tests for valid events that the kernel rejected or failed to schedule. */
 #include "lib/crowd.h"
 #include "lib/test.h"
 
@@ -54,7 +54,7 @@ TEST(pinned_cpu_event_displaces_a_tasks)
 	source_work(source_of(&pinned), 1);
 	ASSERT_OK(event_read(&pinned));
 	EXPECT_RESULT(&pinned, running, pinned.result.enabled,
-		      "a new pinned event takes a flexible one's counter");
+		      "a new pinned CPU-wide event preempts a flexible task event");
 }
 
 /* arm64: perf: Fix 64-bit event counter read truncation */
@@ -64,18 +64,18 @@ TEST(wide_counter_reads_whole)
 
 	event_init_source(&e, &source_instructions);
 	if (!widen_counter(&e))
-		case_skip("the PMU has one width only");
+		case_skip("the PMU has only one counter width");
 	ASSERT_OK(event_open(&e));
 	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	for (int units = 1; units <= 2; units++) {
 		source_work(&source_instructions, 1);
 		ASSERT_OK(event_read(&e));
-		EXPECT_COUNT(&e, units, "a 64-bit counter reads as it counts");
+		EXPECT_COUNT(&e, units, "a 64-bit counter reads back the correct count");
 	}
 }
 
-/* perf: Handle compat ioctl. A 32-bit build has its own number for the request. */
+/* perf: Handle compat ioctl. The ioctl number differs in a 32-bit build. */
 TEST(id_has_a_pointers_size)
 {
 	struct event e;
@@ -84,7 +84,7 @@ TEST(id_has_a_pointers_size)
 	e.attr.read_format = PERF_FORMAT_ID;
 	ASSERT_OK(event_open(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT(&e, id, id_of(&e), "the request works with this program's pointers");
+	EXPECT_RESULT(&e, id, id_of(&e), "PERF_EVENT_IOC_ID works with this ABI's pointer size");
 }
 
 TEST_HARNESS_MAIN

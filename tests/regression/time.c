@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Times and clock counts that kernels have got wrong. */
+/* Regression tests for wrong time_enabled, time_running and cpu-clock counts. */
 #include "lib/test.h"
 
 #define SPIN (300 * USEC)
@@ -17,12 +17,13 @@ TEST(waiting_child_keeps_its_time)
 	ASSERT_OK(event_open_with_options(&e, 0, placement_other_cpu(), -1));
 	prevent_context_swap();
 	child = child_start();
-	/* Nothing reads the event, which would bring the child's time up to date. */
+	/* Do not read the event here: that would update the inherited event's time. */
 	for (int i = 0; i < 10; i++)
 		child_spin(child, SPIN);
 	child_finish(child);
 	ASSERT_OK(event_read(&e));
-	EXPECT_TIME(&e, enabled, 10 * SPIN, "a child's time is kept when it ends");
+	EXPECT_TIME(&e, enabled, 10 * SPIN,
+		    "a child's time_enabled is added to the parent at exit");
 }
 
 /* perf: Fix PERF_FORMAT_GROUP scale info */
@@ -37,32 +38,32 @@ TEST(group_read_has_fresh_times)
 	ASSERT_OK(event_enable(members));
 	work_spin(SPIN);
 	ASSERT_OK(event_read_group(members, 2));
-	EXPECT_TIME(members, enabled, SPIN, "a running group's times are fresh");
-	EXPECT_TIME(members, running, SPIN, "a running group's times are fresh");
+	EXPECT_TIME(members, enabled, SPIN, "a PERF_FORMAT_GROUP read updates the times");
+	EXPECT_TIME(members, running, SPIN, "a PERF_FORMAT_GROUP read updates the times");
 }
 
 /* perf: Fix 0 count issue of cpu-clock */
 TEST(cpu_clock_keeps_its_count)
 {
-	struct event disabled, ended;
+	struct event disabled, exited;
 	struct child *child;
 
 	event_init_source(&disabled, &source_cpu_clock);
-	ended = disabled;
+	exited = disabled;
 	child = child_start();
 	ASSERT_OK(event_open(&disabled));
-	ASSERT_OK(event_open_with_pid(&ended, child->pid));
+	ASSERT_OK(event_open_with_pid(&exited, child->pid));
 	noise_restart();
-	ASSERT_OK(event_enable(&ended));
+	ASSERT_OK(event_enable(&exited));
 	child_work(child, &source_cpu_clock, 1);
 	child_finish(child);
 	ASSERT_OK(event_enable(&disabled));
 	source_work(&source_cpu_clock, 1);
 	ASSERT_OK(event_disable(&disabled));
 	ASSERT_OK(event_read(&disabled));
-	ASSERT_OK(event_read(&ended));
-	EXPECT_COUNT(&disabled, 1, "cpu-clock keeps its count after a disable");
-	EXPECT_COUNT(&ended, 1, "cpu-clock keeps its count after its task's end");
+	ASSERT_OK(event_read(&exited));
+	EXPECT_COUNT(&disabled, 1, "cpu-clock keeps its count when disabled");
+	EXPECT_COUNT(&exited, 1, "cpu-clock keeps its count after its task exits");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A reset clears one member, or with PERF_IOC_FLAG_GROUP all of them. */
+/* PERF_EVENT_IOC_RESET clears one group member, or all of them with PERF_IOC_FLAG_GROUP. */
 #include "lib/test.h"
 
 #define MEMBERS 3
@@ -28,8 +28,8 @@ TEST_F(group, one_member)
 	ASSERT_OK(event_reset(sibling));
 	source_work(variant->source, 1);
 	read_each(self->members, MEMBERS);
-	EXPECT_COUNT(leader, 2, "the leader is reset alone");
-	EXPECT_COUNT(sibling, 1, "a sibling is reset alone");
+	EXPECT_COUNT(leader, 2, "RESET on the leader clears only the leader");
+	EXPECT_COUNT(sibling, 1, "RESET on a sibling clears only that sibling");
 	EXPECT_COUNT(other, 3, "a member keeps its count when others are reset");
 }
 
@@ -43,8 +43,7 @@ TEST_F(group, all_members)
 	source_work(variant->source, 1);
 	read_each(self->members, MEMBERS);
 	for (int i = 0; i < MEMBERS; i++)
-		EXPECT_COUNT(&self->members[i], 1, "a reset through the leader clears member %d",
-			     i);
+		EXPECT_COUNT(&self->members[i], 1, "group RESET on the leader clears member %d", i);
 
 	ASSERT_OK(event_disable(last));
 	ASSERT_OK(event_disable(self->members));
@@ -52,7 +51,7 @@ TEST_F(group, all_members)
 	read_each(self->members, MEMBERS);
 	for (int i = 0; i < MEMBERS; i++)
 		EXPECT_RESULT(&self->members[i], value, 0,
-			      "a reset through a disabled sibling clears member %d", i);
+			      "group RESET on a disabled sibling clears member %d", i);
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A reset reaches an event in another task, and each inherited copy that is alive. */
+/* PERF_EVENT_IOC_RESET clears another task's event, and the inherited events of live children. */
 #include "lib/test.h"
 
 FIXTURE(other_task)
@@ -25,10 +25,10 @@ TEST_F(other_task, asleep)
 	noise_restart();
 	ASSERT_OK(event_reset(&self->e));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_RESULT(&self->e, value, 0, "a reset clears a sleeping task's event");
+	EXPECT_RESULT(&self->e, value, 0, "PERF_EVENT_IOC_RESET clears a sleeping task's event");
 	child_work(child, variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "counting goes on from zero");
+	EXPECT_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
 }
 
 TEST_F(other_task, running)
@@ -47,11 +47,11 @@ TEST_F(other_task, running)
 	child_await_units(child, 2);
 	child_stop_working(child);
 	ASSERT_OK(event_read(&self->e));
-	/* A unit may have been under way at the reset. */
+	/* A workload unit may have been in progress during the reset. */
 	EXPECT_COUNT_IN(&self->e, self->e.result.value,
 			source_range(variant->source, child_units(child) - after - 1,
 				     child_units(child) - before),
-			"a reset clears an event that runs on another CPU");
+			"PERF_EVENT_IOC_RESET clears an event active on another CPU");
 }
 
 TEST_F(other_task, inherited)
@@ -61,7 +61,7 @@ TEST_F(other_task, inherited)
 
 	self->e.attr.inherit = 1;
 	ASSERT_OK(event_open(&self->e));
-	/* A swap would move the child's count into the parent's event. */
+	/* A context swap would move the child's count into the parent's event. */
 	prevent_context_swap();
 	first = child_start();
 	second = child_start();
@@ -72,7 +72,8 @@ TEST_F(other_task, inherited)
 	mark.value = 0;
 	ASSERT_OK(event_reset(&self->e));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_FROZEN(&self->e, mark, "a reset clears each living child's count, and no time");
+	EXPECT_FROZEN(&self->e, mark,
+		      "PERF_EVENT_IOC_RESET clears live children's counts, but not the times");
 
 	ASSERT_OK(event_enable(&self->e));
 	child_work(first, variant->source, 1);
@@ -80,7 +81,8 @@ TEST_F(other_task, inherited)
 	child_finish(first);
 	ASSERT_OK(event_reset(&self->e));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "what a child had counted when it exited outlasts a reset");
+	EXPECT_COUNT(&self->e, 1,
+		     "PERF_EVENT_IOC_RESET does not clear exited children's child_count");
 }
 
 TEST_HARNESS_MAIN

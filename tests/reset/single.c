@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A reset sets the count to zero, and changes nothing else. */
+/* PERF_EVENT_IOC_RESET zeroes the count, and does not change the times or the event's state. */
 #include "lib/test.h"
 
 FIXTURE(single)
@@ -22,20 +22,20 @@ TEST_F(single, running)
 	for (int round = 0; round < 2; round++) {
 		struct event_result before = read_mark(&self->e);
 
-		/* What is counted after the last read is in the counter, and not yet in the event. */
+		/* Counts since the last read() are in the counter, not yet in event->count. */
 		source_work(variant->source, 1);
 		noise_restart();
 		ASSERT_OK(event_reset(&self->e));
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, 0, "a reset clears a running event");
+		EXPECT_COUNT(&self->e, 0, "PERF_EVENT_IOC_RESET clears an active event");
 		EXPECT_RESULT_IN(&self->e, enabled, between(before.enabled + 1, ~0ULL),
-				 "a reset leaves the times");
+				 "PERF_EVENT_IOC_RESET does not clear time_enabled");
 		EXPECT_RESULT(&self->e, running, self->e.result.enabled,
-			      "a reset leaves the times");
+			      "PERF_EVENT_IOC_RESET does not clear time_running");
 
 		source_work(variant->source, 1);
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, 1, "counting goes on from zero");
+		EXPECT_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
 	}
 }
 
@@ -50,13 +50,13 @@ TEST_F(single, stopped)
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
 	EXPECT_FROZEN(&self->e, expected,
-		      "a reset clears the count, but not the times or the state");
+		      "PERF_EVENT_IOC_RESET clears the count, but not the times or the state");
 
 	noise_restart();
 	ASSERT_OK(event_enable(&self->e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "counting goes on from zero");
+	EXPECT_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
 }
 
 TEST_HARNESS_MAIN

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Rings are locked memory. They draw on the user's perf_event_mlock_kb for each CPU, then on the
- * process's RLIMIT_MEMLOCK, and give all of it back.
+ * Ring buffers are locked memory. They are charged to the user's perf_event_mlock_kb (per CPU),
+ * then to the process's RLIMIT_MEMLOCK, and are uncharged on munmap().
  */
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -10,10 +10,10 @@
 #include "lib/test.h"
 #include "pmu/file.h"
 
-#define MOST_RINGS 256
+#define MAX_RINGS 256
 
-struct trial {
-	long free_pages, limit_pages;
+struct mlock_config {
+	long user_pages, rlimit_pages;
 	u64 capabilities;
 	bool unlimited;
 };
@@ -26,7 +26,7 @@ static long pinned_pages(void)
 	return kb * 1024 / getpagesize();
 }
 
-/* NULL if the budget refuses it. */
+/* Returns NULL if the mapping exceeds the locked memory limit. */
 static void *map_pages(size_t pages)
 {
 	struct event e;
@@ -36,73 +36,74 @@ static void *map_pages(size_t pages)
 	ASSERT_OK(event_open(&e));
 	ring = mmap(NULL, pages * getpagesize(), PROT_READ | PROT_WRITE, MAP_SHARED, e.fd, 0);
 	if (ring == MAP_FAILED)
-		EXPECT_ERRNO(-1, EPERM, "only the budget refuses a small ring");
+		EXPECT_ERRNO(-1, EPERM, "a small mmap() fails only on the locked memory limit");
 	event_close(&e);
 	return ring == MAP_FAILED ? NULL : ring;
 }
 
-static void exhaust(void *data)
+static void map_until_limit(void *data)
 {
-	const struct trial *trial = data;
+	const struct mlock_config *config = data;
 	const size_t page = getpagesize();
-	const struct rlimit limit = { trial->limit_pages * page, trial->limit_pages * page };
-	const long budget = trial->free_pages + trial->limit_pages;
+	const struct rlimit limit = { config->rlimit_pages * page, config->rlimit_pages * page };
+	const long max_pages = config->user_pages + config->rlimit_pages;
 
 	ASSERT_OK(setrlimit(RLIMIT_MEMLOCK, &limit));
-	drop_privilege(trial->capabilities);
+	drop_privilege(config->capabilities);
 	for (int round = 0; round < 2; round++) {
-		void *first = map_pages(2), *rings[MOST_RINGS];
+		void *first = map_pages(2), *rings[MAX_RINGS];
 		long count = 0;
 
-		EXPECT_THAT(first, "a ring within the budget is granted");
-		while (count < MIN(budget, MOST_RINGS) && (rings[count] = map_pages(1)))
+		EXPECT_THAT(first, "mmap() succeeds within the locked memory limit");
+		while (count < MIN(max_pages, MAX_RINGS) && (rings[count] = map_pages(1)))
 			count++;
-		EXPECT_EXACT(2 + count, trial->unlimited ? 2 + MIN(budget, MOST_RINGS) : budget,
-			     "the pages that are granted are those of both allowances");
-		EXPECT_EXACT(pinned_pages(), less(2 + count, trial->free_pages),
-			     "pages beyond the user's allowance are pinned by the process");
+		EXPECT_EXACT(2 + count,
+			     config->unlimited ? 2 + MIN(max_pages, MAX_RINGS) : max_pages,
+			     "the limit is perf_event_mlock_kb plus RLIMIT_MEMLOCK");
+		EXPECT_EXACT(pinned_pages(), less(2 + count, config->user_pages),
+			     "pages beyond perf_event_mlock_kb are charged to VmPin");
 		munmap(first, 2 * page);
 		while (count)
 			munmap(rings[--count], page);
-		EXPECT_EXACT(pinned_pages(), 0, "an unmapped ring pins nothing");
+		EXPECT_EXACT(pinned_pages(), 0, "munmap() uncharges VmPin");
 	}
 }
 
-static void try_budget(long paranoid, long pages_per_cpu, struct trial trial)
+static void check_mlock_limit(long paranoid, long pages_per_cpu, struct mlock_config config)
 {
 	struct child *child;
 
-	trial.free_pages = pages_per_cpu * cpu_mask_count(&machine_pmus()->online);
-	if (trial.free_pages + trial.limit_pages > MOST_RINGS)
+	config.user_pages = pages_per_cpu * cpu_mask_count(&machine_pmus()->online);
+	if (config.user_pages + config.rlimit_pages > MAX_RINGS)
 		case_skip("needs a machine with fewer CPUs");
 	ASSERT_OK(sysctl_set("perf_event_paranoid", paranoid));
 	ASSERT_OK(sysctl_set("perf_event_mlock_kb", pages_per_cpu * getpagesize() / 1024));
 	child = child_start();
-	child_call(child, exhaust, &trial);
+	child_call(child, map_until_limit, &config);
 	child_finish(child);
 }
 
 TEST(is_exact)
 {
-	try_budget(2, 1, (struct trial) { .limit_pages = 3 });
-	try_budget(0, 2, (struct trial) { .limit_pages = 0 });
-	try_budget(2, 0, (struct trial) { .limit_pages = 2 });
+	check_mlock_limit(2, 1, (struct mlock_config) { .rlimit_pages = 3 });
+	check_mlock_limit(0, 2, (struct mlock_config) { .rlimit_pages = 0 });
+	check_mlock_limit(2, 0, (struct mlock_config) { .rlimit_pages = 2 });
 }
 
 TEST(is_lifted)
 {
-	try_budget(-1, 1, (struct trial) { .limit_pages = 1, .unlimited = true });
-	try_budget(2, 1,
-		   (struct trial) { .limit_pages = 1,
-				    .capabilities = CAPABILITY(IPC_LOCK),
-				    .unlimited = true });
+	check_mlock_limit(-1, 1, (struct mlock_config) { .rlimit_pages = 1, .unlimited = true });
+	check_mlock_limit(2, 1,
+			  (struct mlock_config) { .rlimit_pages = 1,
+						  .capabilities = CAPABILITY(IPC_LOCK),
+						  .unlimited = true });
 }
 
-/* Root has no limit, and is charged all the same. */
+/* Root is exempt from the limit, but is still charged. */
 TEST(follows_the_allowance)
 {
 	const size_t page = getpagesize();
-	struct ring elder, ring;
+	struct ring first, ring;
 	struct event e, other;
 
 	event_init_dummy(&e);
@@ -110,18 +111,19 @@ TEST(follows_the_allowance)
 	ASSERT_OK(event_open(&e));
 	ASSERT_OK(event_open(&other));
 	ASSERT_OK(sysctl_set("perf_event_mlock_kb", 1 << 20));
-	ring_attach(&elder, &other, 4 * page);
-	EXPECT_EXACT(pinned_pages(), 0, "a ring within the user's allowance pins nothing");
+	ring_attach(&first, &other, 4 * page);
+	EXPECT_EXACT(pinned_pages(), 0, "VmPin is not charged within perf_event_mlock_kb");
 	ASSERT_OK(sysctl_set("perf_event_mlock_kb", 0));
 	ring_attach(&ring, &e, page);
-	EXPECT_EXACT(pinned_pages(), 2, "a lower allowance is not charged to a later ring");
+	EXPECT_EXACT(pinned_pages(), 2,
+		     "after perf_event_mlock_kb is lowered, mmap() charges only its own pages");
 	ring.page->aux_offset = ring.page->aux_size = 2 * page;
 	EXPECT_THAT(mmap(NULL, 2 * page, PROT_READ, MAP_SHARED, e.fd, 2 * page) == MAP_FAILED,
 		    "a software event has no AUX area");
-	ring_unmap(&elder);
-	EXPECT_EXACT(pinned_pages(), 2, "each ring gives back its own share");
+	ring_unmap(&first);
+	EXPECT_EXACT(pinned_pages(), 2, "munmap() uncharges only what that buffer was charged");
 	ring_unmap(&ring);
-	EXPECT_EXACT(pinned_pages(), 0, "an unmapped ring pins nothing, also after a refusal");
+	EXPECT_EXACT(pinned_pages(), 0, "munmap() uncharges VmPin after a failed AUX mmap()");
 }
 
 TEST_HARNESS_MAIN

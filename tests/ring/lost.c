@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A full ring keeps its old records, and accounts for each new one that it drops. */
+/*
+ * A full ring buffer keeps its old records and drops new ones. PERF_RECORD_LOST and
+ * PERF_FORMAT_LOST report how many were dropped.
+ */
 #include "lib/test.h"
 
 FIXTURE(lost)
 {
 	struct event e;
 	struct ring ring;
-	/* The head may come up to the tail, but not meet it. */
-	unsigned int room;
+	/* In records. data_head always stops at least one byte short of data_tail. */
+	unsigned int capacity;
 };
 
 FIXTURE_FINISH(lost);
@@ -21,7 +24,7 @@ FIXTURE_SETUP(lost)
 	self->e.attr.read_format |= PERF_FORMAT_LOST;
 	ASSERT_OK(event_open_with_options(&self->e, 0, placement_cpu(), -1));
 	ring_attach(&self->ring, &self->e, 1);
-	self->room = (self->ring.size - 1) / NUMBER_RECORD_SIZE;
+	self->capacity = (self->ring.size - 1) / NUMBER_RECORD_SIZE;
 }
 
 static void expect_loss(struct ring *ring, struct event *e, u64 count, u64 total)
@@ -29,25 +32,27 @@ static void expect_loss(struct ring *ring, struct event *e, u64 count, u64 total
 	struct record record;
 
 	ASSERT_OK(event_read(e));
-	EXPECT_RESULT(e, lost, total, "a read tells all losses so far");
-	EXPECT_NO_RECORD(ring, "a loss is told with the next record");
+	EXPECT_RESULT(e, lost, total, "PERF_FORMAT_LOST reports the total of lost records");
+	EXPECT_NO_RECORD(ring, "PERF_RECORD_LOST is written with the next record");
 	emit_number(0);
-	ASSERT_RECORD(ring, &record, LOST, "a loss is told with the next record");
-	EXPECT_EXACT(record.lost.count, count, "LOST tells the losses since the last one");
-	EXPECT_EXACT(record.lost.id, id_of(e), "LOST names its event");
-	ASSERT_NUMBERS(ring, 0, 0, "the record follows its LOST");
+	ASSERT_RECORD(ring, &record, LOST, "PERF_RECORD_LOST is written with the next record");
+	EXPECT_EXACT(record.lost.count, count,
+		     "PERF_RECORD_LOST counts losses since the previous one");
+	EXPECT_EXACT(record.lost.id, id_of(e), "PERF_RECORD_LOST has the event's id");
+	ASSERT_NUMBERS(ring, 0, 0, "the new record follows PERF_RECORD_LOST");
 }
 
 TEST_F(lost, each_time)
 {
 	for (unsigned int round = 1, total = 0; round <= 3; round++) {
-		emit_numbers(1, self->room + round);
+		emit_numbers(1, self->capacity + round);
 		total += round;
-		ASSERT_NUMBERS(&self->ring, 1, self->room, "a full ring keeps its oldest records");
+		ASSERT_NUMBERS(&self->ring, 1, self->capacity,
+			       "a full buffer keeps its oldest records");
 		expect_loss(&self->ring, &self->e, round, total);
 	}
 	emit_number(1);
-	ASSERT_NUMBERS(&self->ring, 1, 1, "a loss is told once");
+	ASSERT_NUMBERS(&self->ring, 1, 1, "a loss is reported only once");
 }
 
 /* perf/core: Preserve parent lost counts in inherited group reads */
@@ -71,8 +76,8 @@ TEST(in_an_inherited_group)
 		emit_numbers(0, 2);
 	}
 	ASSERT_OK(event_read_group(members, 2));
-	EXPECT_RESULT(&members[0], lost, 4, "a living child changes no member's losses");
-	EXPECT_RESULT(&members[1], lost, 2, "a living child changes no member's losses");
+	EXPECT_RESULT(&members[0], lost, 4, "a live child does not change PERF_FORMAT_LOST");
+	EXPECT_RESULT(&members[1], lost, 2, "a live child does not change PERF_FORMAT_LOST");
 }
 
 static void emit_three(void *unused)
@@ -85,22 +90,24 @@ TEST_F(lost, by_a_child)
 	struct child *child = child_start();
 	struct record record;
 
-	ASSERT_RECORD(&self->ring, &record, FORK, "attr.comm brings FORK");
-	emit_numbers(1, self->room);
+	ASSERT_RECORD(&self->ring, &record, FORK, "attr.comm enables PERF_RECORD_FORK");
+	emit_numbers(1, self->capacity);
 	child_call(child, emit_three, NULL);
-	ASSERT_NUMBERS(&self->ring, 1, self->room, "a full ring keeps its oldest records");
+	ASSERT_NUMBERS(&self->ring, 1, self->capacity, "a full buffer keeps its oldest records");
 	expect_loss(&self->ring, &self->e, 3, 3);
 }
 
-/* The tail is ours to write, so the free room can be set to the byte. */
+/* User space writes data_tail, so the free space can be set to the byte. */
 TEST_F(lost, at_the_last_byte)
 {
 	self->ring.page->data_tail = NUMBER_RECORD_SIZE + 1 - (u64)self->ring.size;
 	emit_number(1);
-	EXPECT_EXACT(ring_head(&self->ring), NUMBER_RECORD_SIZE, "a record that just fits is kept");
+	EXPECT_EXACT(ring_head(&self->ring), NUMBER_RECORD_SIZE,
+		     "a record that just fits is written");
 	self->ring.page->data_tail += NUMBER_RECORD_SIZE - 1;
 	emit_number(2);
-	EXPECT_EXACT(ring_head(&self->ring), NUMBER_RECORD_SIZE, "the head never meets the tail");
+	EXPECT_EXACT(ring_head(&self->ring), NUMBER_RECORD_SIZE,
+		     "data_head never catches up with data_tail");
 }
 
 TEST(samples_in_a_group)
@@ -123,16 +130,18 @@ TEST(samples_in_a_group)
 	ASSERT_OK(event_disable(members));
 	kept = count_records(&ring, PERF_RECORD_SAMPLE);
 	ASSERT_OK(event_read_group(members, 2));
-	EXPECT_RESULT(sampler, lost, sampler->result.value - kept, "each sample is kept or lost");
-	EXPECT_RESULT(members, lost, 0, "a loss belongs to one member");
+	EXPECT_RESULT(sampler, lost, sampler->result.value - kept,
+		      "each sample is either written or counted as lost");
+	EXPECT_RESULT(members, lost, 0, "PERF_FORMAT_LOST is per group member");
 
 	ASSERT_OK(event_enable(members));
 	work_touch_pages(1);
-	ASSERT_RECORD(&ring, &record, LOST, "a loss is told with the next record");
-	EXPECT_EXACT(record.lost.count, sampler->result.lost, "LOST and read agree");
-	EXPECT_EXACT(record.origin.tid, gettid(), "LOST has the trailer");
-	EXPECT_EXACT(record.origin.identifier, id_of(sampler), "LOST has the trailer");
-	ASSERT_RECORD(&ring, &record, SAMPLE, "the sample follows its LOST");
+	ASSERT_RECORD(&ring, &record, LOST, "PERF_RECORD_LOST is written with the next record");
+	EXPECT_EXACT(record.lost.count, sampler->result.lost,
+		     "PERF_RECORD_LOST matches PERF_FORMAT_LOST");
+	EXPECT_EXACT(record.origin.tid, gettid(), "PERF_RECORD_LOST has sample_id");
+	EXPECT_EXACT(record.origin.identifier, id_of(sampler), "PERF_RECORD_LOST has sample_id");
+	ASSERT_RECORD(&ring, &record, SAMPLE, "the sample follows PERF_RECORD_LOST");
 }
 
 TEST(record_larger_than_the_ring)
@@ -142,7 +151,7 @@ TEST(record_larger_than_the_ring)
 
 	REQUIRE(registers);
 	if (getpagesize() > UINT16_MAX)
-		case_skip("needs pages that are smaller than a record can be");
+		case_skip("needs a page size below the maximum record size");
 	event_init_sampler(&e, &source_page_faults, PERF_SAMPLE_STACK_USER);
 	e.attr.sample_period = 1;
 	e.attr.sample_stack_user = getpagesize();
@@ -151,8 +160,8 @@ TEST(record_larger_than_the_ring)
 	ring_attach(&ring, &e, 1);
 	sample_load(&e, fresh_page(), 0);
 	ASSERT_OK(event_read(&e));
-	EXPECT_EXACT(ring_head(&ring), 0, "a record that can never fit is not written");
-	EXPECT_RESULT(&e, lost, 1, "a record that can never fit is lost");
+	EXPECT_EXACT(ring_head(&ring), 0, "a record larger than the buffer is not written");
+	EXPECT_RESULT(&e, lost, 1, "a record larger than the buffer is counted as lost");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A ring is one control page and a power of two of data pages, shared, and whole. */
+/*
+ * mmap() of a ring buffer: it must be MAP_SHARED and have one user page plus 2^n data pages. Also
+ * checks its lifetime, its protection and the AUX area's layout.
+ */
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -28,7 +31,7 @@ static void *map(const struct event *e, size_t pages, int flags, size_t first_pa
 		    first_page * getpagesize());
 }
 
-/* Unlike an address, 0 cannot be taken for an error. */
+/* Returns 0 or -1, as an address could be mistaken for an error. */
 static int try_map(const struct event *e, size_t pages, int flags, size_t first_page)
 {
 	return map(e, pages, flags, first_page) == MAP_FAILED ? -1 : 0;
@@ -37,32 +40,34 @@ static int try_map(const struct event *e, size_t pages, int flags, size_t first_
 TEST_F(mapping, sizes)
 {
 	for (size_t pages = 0; pages <= 9; pages++) {
-		struct perf_event_mmap_page *control;
+		struct perf_event_mmap_page *user_page;
 
 		if (!powerof2(pages)) {
 			EXPECT_ERRNO(try_map(&self->e, 1 + pages, MAP_SHARED, 0), EINVAL,
-				     "%zu data pages are no power of two", pages);
+				     "%zu data pages are not a power of two", pages);
 			continue;
 		}
-		control = (void *)ASSERT_OK(map(&self->e, 1 + pages, MAP_SHARED, 0));
-		EXPECT_EXACT(control->data_offset, self->page, "the data follows the control page");
-		EXPECT_EXACT(control->data_size, pages * self->page, "the data fills the rest");
-		EXPECT_EXACT(control->data_head | control->data_tail, 0, "a new ring is empty");
+		user_page = (void *)ASSERT_OK(map(&self->e, 1 + pages, MAP_SHARED, 0));
+		EXPECT_EXACT(user_page->data_offset, self->page, "data_offset is one page");
+		EXPECT_EXACT(user_page->data_size, pages * self->page,
+			     "data_size covers the rest of the mapping");
+		EXPECT_EXACT(user_page->data_head | user_page->data_tail, 0,
+			     "a new ring buffer is empty");
 		emit_number(1);
-		EXPECT_EXACT(control->data_head, pages ? NUMBER_RECORD_SIZE : 0,
+		EXPECT_EXACT(user_page->data_head, pages ? NUMBER_RECORD_SIZE : 0,
 			     "records are written if there is a data page");
-		ASSERT_OK(munmap(control, (1 + pages) * self->page));
+		ASSERT_OK(munmap(user_page, (1 + pages) * self->page));
 	}
 }
 
-/* The most that the default allowance grants, and perf's own size. */
+/* The largest size that the default perf_event_mlock_kb allows, and the perf tool's default. */
 TEST_F(mapping, large)
 {
 	struct ring ring;
 
 	ring_attach(&ring, &self->e, 512 * 1024);
 	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a large ring takes records");
+	ASSERT_NUMBERS(&ring, 1, 1, "a large ring buffer receives records");
 }
 
 TEST_F(mapping, larger_than_any_memory)
@@ -73,26 +78,26 @@ TEST_F(mapping, larger_than_any_memory)
 	if (!has_capabilities(CAPABILITY(IPC_LOCK)))
 		case_skip("needs CAP_IPC_LOCK");
 	EXPECT_ERRNO(try_map(&self->e, 1 + (1UL << 30), MAP_SHARED, 0), ENOMEM,
-		     "an impossible ring is refused, without a warning");
+		     "an oversized ring buffer is rejected without a kernel warning");
 }
 
 TEST_F(mapping, can_be_moved)
 {
 	size_t size = 2 * self->page;
-	char *place =
+	char *new_addr =
 		(char *)ASSERT_OK(mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 	struct ring ring;
 
 	ring_attach(&ring, &self->e, self->page);
 	emit_number(1);
 	ring.page = (void *)ASSERT_OK(
-		mremap(ring.page, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, place));
-	ring.data = (unsigned char *)place + self->page;
+		mremap(ring.page, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, new_addr));
+	ring.data = (unsigned char *)new_addr + self->page;
 	emit_number(2);
-	ASSERT_NUMBERS(&ring, 1, 2, "a ring goes on at a new address");
+	ASSERT_NUMBERS(&ring, 1, 2, "a ring buffer still works after mremap()");
 	ring_unmap(&ring);
 	EXPECT_ERRNO(pause_output(&self->e, 0), EINVAL,
-		     "a ring that has moved ends with its mapping");
+		     "munmap() detaches a ring buffer that was moved");
 }
 
 TEST_F(mapping, refusals)
@@ -100,28 +105,30 @@ TEST_F(mapping, refusals)
 	struct event inherited = self->e;
 	struct ring ring;
 
-	EXPECT_ERRNO(try_map(&self->e, 2, MAP_PRIVATE, 0), EINVAL, "a ring is shared");
+	EXPECT_ERRNO(try_map(&self->e, 2, MAP_PRIVATE, 0), EINVAL, "mmap() needs MAP_SHARED");
 	EXPECT_ERRNO(try_map(&self->e, 2, MAP_SHARED, 2), EINVAL,
-		     "a ring comes before its AUX area");
+		     "the ring buffer must be mapped before the AUX area");
 	inherited.attr.inherit = 1;
 	ASSERT_OK(event_open(&inherited));
 	EXPECT_ERRNO(try_map(&inherited, 2, MAP_SHARED, 0), EINVAL,
-		     "children on any CPU cannot share one ring");
+		     "mmap() rejects attr.inherit with cpu == -1");
 
 	ring_attach(&ring, &self->e, 2 * self->page);
-	EXPECT_ERRNO(try_map(&self->e, 2, MAP_SHARED, 0), EINVAL, "a second mapping is no smaller");
-	EXPECT_ERRNO(try_map(&self->e, 5, MAP_SHARED, 0), EINVAL, "a second mapping is no larger");
+	EXPECT_ERRNO(try_map(&self->e, 2, MAP_SHARED, 0), EINVAL,
+		     "a second mapping cannot be smaller");
+	EXPECT_ERRNO(try_map(&self->e, 5, MAP_SHARED, 0), EINVAL,
+		     "a second mapping cannot be larger");
 	EXPECT_THAT(mremap(ring.page, 3 * self->page, 5 * self->page, MREMAP_MAYMOVE) == MAP_FAILED,
-		    "a ring does not grow");
+		    "mremap() cannot grow a ring buffer");
 	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a refusal leaves the ring as it was");
+	ASSERT_NUMBERS(&ring, 1, 1, "a failed mapping leaves the ring buffer intact");
 }
 
-static int try_aux(const struct ring *ring, size_t announced_page, size_t announced_pages,
+static int try_aux(const struct ring *ring, size_t aux_offset_pages, size_t aux_size_pages,
 		   size_t first_page, size_t pages)
 {
-	ring->page->aux_offset = announced_page * getpagesize();
-	ring->page->aux_size = announced_pages * getpagesize();
+	ring->page->aux_offset = aux_offset_pages * getpagesize();
+	ring->page->aux_size = aux_size_pages * getpagesize();
 	return try_map(ring->event, pages, MAP_SHARED, first_page);
 }
 
@@ -130,13 +137,13 @@ TEST_F(mapping, aux_area)
 	struct ring ring;
 
 	ring_attach(&ring, &self->e, self->page);
-	EXPECT_ERRNO(try_aux(&ring, 1, 2, 1, 2), EINVAL, "an AUX area lies behind the data");
-	EXPECT_ERRNO(try_aux(&ring, 2, 2, 3, 2), EINVAL, "an AUX area lies where it was announced");
-	EXPECT_ERRNO(try_aux(&ring, 2, 2, 2, 1), EINVAL, "an AUX area is as large as announced");
-	EXPECT_ERRNO(try_aux(&ring, 2, 3, 2, 3), EINVAL, "an AUX area is a power of two of pages");
+	EXPECT_ERRNO(try_aux(&ring, 1, 2, 1, 2), EINVAL, "aux_offset must be past the data pages");
+	EXPECT_ERRNO(try_aux(&ring, 2, 2, 3, 2), EINVAL, "the mmap() offset must equal aux_offset");
+	EXPECT_ERRNO(try_aux(&ring, 2, 2, 2, 1), EINVAL, "the mmap() length must equal aux_size");
+	EXPECT_ERRNO(try_aux(&ring, 2, 3, 2, 3), EINVAL, "aux_size must be 2^n pages");
 	EXPECT_ERRNO(try_aux(&ring, 2, 2, 2, 2), EOPNOTSUPP, "a software event has no AUX area");
 	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a refusal leaves the ring as it was");
+	ASSERT_NUMBERS(&ring, 1, 1, "a failed mapping leaves the ring buffer intact");
 }
 
 TEST_F(mapping, lasts_until_its_last_mapping_goes)
@@ -150,7 +157,7 @@ TEST_F(mapping, lasts_until_its_last_mapping_goes)
 	emit_number(2);
 	event_close(&self->e);
 	emit_number(3);
-	ASSERT_NUMBERS(&second, 1, 3, "a mapping keeps the ring and the event alive");
+	ASSERT_NUMBERS(&second, 1, 3, "a mapping keeps the ring buffer and the event alive");
 }
 
 TEST_F(mapping, is_guarded)
@@ -159,8 +166,9 @@ TEST_F(mapping, is_guarded)
 	int status;
 
 	ring_attach(&ring, &self->e, self->page);
-	/* The kernel takes the fault on our behalf, so no signal is needed to see it. */
-	EXPECT_ERRNO(uname((void *)ring.data), EFAULT, "only the kernel writes the data pages");
+	/* A system call reports the write fault as EFAULT, so no signal handler is needed. */
+	EXPECT_ERRNO(uname((void *)ring.data), EFAULT,
+		     "the data pages are read-only to user space");
 	if (!ASSERT_OK(fork()))
 		_exit(msync(ring.page, self->page, MS_ASYNC) && errno == ENOMEM);
 	ASSERT_OK(wait(&status));

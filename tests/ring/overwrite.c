@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A read-only ring drops its oldest records, not its newest; a backward ring starts with those. */
+/*
+ * A read-only mapping selects overwrite mode, which overwrites the oldest records. With
+ * attr.write_backward, the newest record comes first.
+ */
 #include "lib/test.h"
 
 FIXTURE(ring)
@@ -17,7 +20,7 @@ FIXTURE_SETUP(ring)
 	self->e.attr.read_format |= PERF_FORMAT_LOST;
 }
 
-static unsigned int room(const struct ring *ring)
+static unsigned int capacity(const struct ring *ring)
 {
 	return (ring->size - 1) / NUMBER_RECORD_SIZE;
 }
@@ -28,13 +31,14 @@ TEST_F(ring, forward_overwriting)
 
 	ASSERT_OK(event_open(&self->e));
 	ring_attach_overwriting(&self->ring, &self->e, 1);
-	count = room(&self->ring) + 50;
+	count = capacity(&self->ring) + 50;
 	emit_numbers(0, count);
-	EXPECT_EXACT(ring_head(&self->ring), count * NUMBER_RECORD_SIZE, "the tail stops nothing");
+	EXPECT_EXACT(ring_head(&self->ring), count * NUMBER_RECORD_SIZE,
+		     "overwrite mode ignores data_tail");
 	self->ring.position = 50ULL * NUMBER_RECORD_SIZE;
 	ASSERT_NUMBERS(&self->ring, 50, count - 1, "the newest records are kept");
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_RESULT(&self->e, lost, 0, "an overwritten record is not a lost one");
+	EXPECT_RESULT(&self->e, lost, 0, "an overwritten record is not counted as lost");
 }
 
 TEST_F(ring, backward_overwriting)
@@ -46,12 +50,12 @@ TEST_F(ring, backward_overwriting)
 	ring_attach_overwriting(&self->ring, &self->e, (size_t)2 * getpagesize());
 	emit_numbers(1, 3);
 	EXPECT_EXACT(-(unsigned long)ring_head(&self->ring), 3 * NUMBER_RECORD_SIZE,
-		     "the head counts down from zero");
+		     "data_head counts down from 0");
 	ring_rewind(&self->ring);
 	ASSERT_NUMBERS(&self->ring, 3, 1, "the newest record comes first");
-	EXPECT_NO_RECORD(&self->ring, "nothing comes before the first record");
+	EXPECT_NO_RECORD(&self->ring, "the oldest record comes last");
 
-	last = room(&self->ring) + 50;
+	last = capacity(&self->ring) + 50;
 	emit_numbers(4, last - 3);
 	ring_rewind(&self->ring);
 	ASSERT_NUMBERS(&self->ring, last, 51, "the newest records are kept");
@@ -62,12 +66,12 @@ TEST_F(ring, backward_with_a_tail)
 	self->e.attr.write_backward = 1;
 	ASSERT_OK(event_open(&self->e));
 	ring_attach(&self->ring, &self->e, 1);
-	emit_numbers(1, room(&self->ring) + 5);
+	emit_numbers(1, capacity(&self->ring) + 5);
 	ring_rewind(&self->ring);
-	ASSERT_NUMBERS(&self->ring, room(&self->ring), 1,
-		       "a writable ring keeps its oldest records");
+	ASSERT_NUMBERS(&self->ring, capacity(&self->ring), 1,
+		       "a writable mapping keeps its oldest records");
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_RESULT(&self->e, lost, 5, "a full backward ring counts its losses");
+	EXPECT_RESULT(&self->e, lost, 5, "a full write_backward buffer counts lost records");
 }
 
 TEST(backward_samples)
@@ -89,7 +93,7 @@ TEST(backward_samples)
 	ring_rewind(&ring);
 	for (value = e.result.value; next_record(&ring, &record); value--)
 		EXPECT_EXACT(values_of(&e, &record.sample.read, 0).value, value,
-			     "samples too come newest first");
+			     "write_backward puts the newest sample first");
 	EXPECT_EXACT(value, 0, "no sample is missing");
 }
 

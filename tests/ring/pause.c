@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A paused ring takes no record, and counts what it turns away. Its event counts on. */
+/*
+ * After PERF_EVENT_IOC_PAUSE_OUTPUT, a ring buffer drops new records and counts them as lost. The
+ * event keeps counting.
+ */
 #include "lib/test.h"
 #include "pmu/user_read.h"
 
@@ -16,20 +19,20 @@ TEST(drops_and_resumes)
 	ring_attach(&ring, &e, 1);
 	ASSERT_OK(pause_output(&e, 0));
 	emit_number(1);
-	/* Any value but 0 pauses, and pauses do not nest. */
+	/* Any non-zero value pauses, and pauses do not nest. */
 	for (unsigned int pause = 1; pause <= 2; pause++) {
 		ASSERT_OK(pause_output(&e, 2 * pause));
 		emit_numbers(10, 2);
 	}
-	ASSERT_NUMBERS(&ring, 1, 1, "a pause keeps the earlier records");
-	EXPECT_NO_RECORD(&ring, "a paused ring takes nothing");
+	ASSERT_NUMBERS(&ring, 1, 1, "pausing keeps the earlier records");
+	EXPECT_NO_RECORD(&ring, "a paused ring buffer receives no records");
 	ASSERT_OK(pause_output(&e, 0));
 	emit_number(2);
-	ASSERT_RECORD(&ring, &record, LOST, "what a pause turns away is lost");
-	EXPECT_EXACT(record.lost.count, 4, "what a pause turns away is lost");
-	ASSERT_NUMBERS(&ring, 2, 2, "a resumed ring takes records");
+	ASSERT_RECORD(&ring, &record, LOST, "records dropped while paused count as lost");
+	EXPECT_EXACT(record.lost.count, 4, "records dropped while paused count as lost");
+	ASSERT_NUMBERS(&ring, 2, 2, "a resumed ring buffer receives records");
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT(&e, lost, 4, "what a pause turns away is lost");
+	EXPECT_RESULT(&e, lost, 4, "records dropped while paused count as lost");
 }
 
 TEST(stops_no_count)
@@ -46,9 +49,10 @@ TEST(stops_no_count)
 	ASSERT_OK(event_enable(&e));
 	source_work(&source_page_faults, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "an event counts while its ring is paused");
-	EXPECT_RESULT(&e, lost, e.result.value / e.attr.sample_period, "each overflow is lost");
-	EXPECT_NO_RECORD(&ring, "a paused ring takes nothing");
+	EXPECT_COUNT(&e, 1, "an event counts while its ring buffer is paused");
+	EXPECT_RESULT(&e, lost, e.result.value / e.attr.sample_period,
+		      "each sample is counted as lost");
+	EXPECT_NO_RECORD(&ring, "a paused ring buffer receives no records");
 }
 
 TEST(needs_data_pages)
@@ -59,10 +63,10 @@ TEST(needs_data_pages)
 	e.attr.comm = 1;
 	e.attr.read_format |= PERF_FORMAT_LOST;
 	ASSERT_OK(event_open(&e));
-	EXPECT_ERRNO(pause_output(&e, 1), EINVAL, "an event without a ring has none to pause");
+	EXPECT_ERRNO(pause_output(&e, 1), EINVAL, "PAUSE_OUTPUT needs a ring buffer");
 	emit_number(1);
 	ASSERT_OK(event_map_page(&e));
-	EXPECT_ERRNO(pause_output(&e, 0), EINVAL, "a control page alone cannot be resumed");
+	EXPECT_ERRNO(pause_output(&e, 0), EINVAL, "PAUSE_OUTPUT needs data pages");
 	emit_number(2);
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT(&e, lost, 0, "without data pages nothing counts as lost");
@@ -80,7 +84,7 @@ TEST(holds_a_backward_ring_still)
 	ASSERT_OK(pause_output(&e, 1));
 	emit_numbers(3, 2);
 	ring_rewind(&ring);
-	ASSERT_NUMBERS(&ring, 2, 1, "a paused ring takes nothing");
+	ASSERT_NUMBERS(&ring, 2, 1, "a paused ring buffer receives no records");
 }
 
 TEST_HARNESS_MAIN

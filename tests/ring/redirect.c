@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* SET_OUTPUT sends an event's records into another's ring, if the two could share one. */
+/*
+ * PERF_EVENT_IOC_SET_OUTPUT redirects an event's records to another event's ring buffer, if the two
+ * events are compatible.
+ */
 #include "lib/test.h"
 
 FIXTURE(redirect)
 {
-	/* Only the guest writes records. */
-	struct event host, guest;
+	/* Only @writer generates records; @target owns the ring buffer. */
+	struct event target, writer;
 	struct ring ring;
 };
 
@@ -14,11 +17,11 @@ FIXTURE_FINISH(redirect);
 FIXTURE_SETUP(redirect)
 {
 	placement_enter(false);
-	event_init_dummy(&self->host);
-	self->guest = self->host;
-	self->guest.attr.comm = 1;
-	ASSERT_OK(event_open(&self->host));
-	ring_attach(&self->ring, &self->host, 1);
+	event_init_dummy(&self->target);
+	self->writer = self->target;
+	self->writer.attr.comm = 1;
+	ASSERT_OK(event_open(&self->target));
+	ring_attach(&self->ring, &self->target, 1);
 }
 
 static int set_output(struct event *e, int fd)
@@ -28,70 +31,76 @@ static int set_output(struct event *e, int fd)
 
 TEST_F(redirect, there_and_back)
 {
-	struct event other = self->host;
+	struct event other = self->target;
 	struct ring other_ring;
 
 	ASSERT_OK(event_open(&other));
 	ring_attach(&other_ring, &other, 1);
-	ASSERT_OK(event_open(&self->guest));
+	ASSERT_OK(event_open(&self->writer));
 	emit_number(1);
-	ASSERT_OK(set_output(&self->guest, self->host.fd));
+	ASSERT_OK(set_output(&self->writer, self->target.fd));
 	emit_number(2);
-	ASSERT_OK(set_output(&self->guest, other.fd));
+	ASSERT_OK(set_output(&self->writer, other.fd));
 	emit_number(3);
-	ASSERT_OK(set_output(&self->guest, -1));
+	ASSERT_OK(set_output(&self->writer, -1));
 	emit_number(4);
-	ASSERT_NUMBERS(&self->ring, 2, 2, "records go to the ring that is set");
-	ASSERT_NUMBERS(&other_ring, 3, 3, "records go to the ring that is set");
-	EXPECT_NO_RECORD(&self->ring, "an event has one ring");
-	EXPECT_NO_RECORD(&other_ring, "-1 takes the ring away");
+	ASSERT_NUMBERS(&self->ring, 2, 2, "records go to the SET_OUTPUT target");
+	ASSERT_NUMBERS(&other_ring, 3, 3, "records go to the SET_OUTPUT target");
+	EXPECT_NO_RECORD(&self->ring, "the previous target receives no more records");
+	EXPECT_NO_RECORD(&other_ring, "SET_OUTPUT with -1 detaches the ring buffer");
 }
 
 TEST_F(redirect, ends_with_the_mapping)
 {
-	ASSERT_OK(event_open(&self->guest));
-	ASSERT_OK(set_output(&self->guest, self->host.fd));
+	ASSERT_OK(event_open(&self->writer));
+	ASSERT_OK(set_output(&self->writer, self->target.fd));
 	ring_unmap(&self->ring);
-	EXPECT_ERRNO(pause_output(&self->guest, 0), EINVAL,
-		     "the last unmapping takes the ring from all its events");
-	EXPECT_ERRNO(set_output(&self->guest, self->host.fd), EINVAL, "the target has a ring");
-	ring_attach(&self->ring, &self->guest, RING_BYTES);
+	EXPECT_ERRNO(pause_output(&self->writer, 0), EINVAL,
+		     "the last munmap() detaches all events from the ring buffer");
+	EXPECT_ERRNO(set_output(&self->writer, self->target.fd), EINVAL,
+		     "the target must have a ring buffer");
+	ring_attach(&self->ring, &self->writer, RING_BYTES);
 	emit_number(1);
-	ASSERT_NUMBERS(&self->ring, 1, 1, "the event can then have a ring of its own");
+	ASSERT_NUMBERS(&self->ring, 1, 1, "a detached event can map its own ring buffer");
 }
 
-/* Opens the guest as it is told, and tries to redirect it. */
-static int offer(struct event guest, const struct event *host, pid_t pid, int cpu)
+/* Opens @writer for @pid and @cpu, and tries to redirect it to @target. */
+static int open_and_redirect(struct event writer, const struct event *target, pid_t pid, int cpu)
 {
-	ASSERT_OK(event_open_with_options(&guest, pid, cpu, -1));
-	return set_output(&guest, host->fd);
+	ASSERT_OK(event_open_with_options(&writer, pid, cpu, -1));
+	return set_output(&writer, target->fd);
 }
 
 TEST_F(redirect, refusals)
 {
-	struct event backward = self->guest, clocked = self->guest;
-	struct event *host = &self->host, *guest = &self->guest;
+	struct event backward = self->writer, clocked = self->writer;
+	struct event *target = &self->target, *writer = &self->writer;
 	struct ring own;
 
 	backward.attr.write_backward = 1;
 	clocked.attr.use_clockid = 1;
 	clocked.attr.clockid = CLOCK_MONOTONIC_RAW;
-	EXPECT_ERRNO(offer(backward, host, 0, -1), EINVAL, "a ring has one direction");
-	EXPECT_ERRNO(offer(clocked, host, 0, -1), EINVAL, "a ring has one clock");
-	EXPECT_ERRNO(offer(*guest, host, 0, placement_cpu()), EINVAL, "a ring has one CPU");
-	EXPECT_ERRNO(offer(*guest, host, child_start()->pid, -1), EINVAL,
-		     "a ring without a CPU has one task");
-	EXPECT_ERRNO(set_output(host, host->fd), EINVAL, "an event is not redirected to itself");
+	EXPECT_ERRNO(open_and_redirect(backward, target, 0, -1), EINVAL,
+		     "both events must have the same write_backward");
+	EXPECT_ERRNO(open_and_redirect(clocked, target, 0, -1), EINVAL,
+		     "both events must use the same clock");
+	EXPECT_ERRNO(open_and_redirect(*writer, target, 0, placement_cpu()), EINVAL,
+		     "both events must be on the same CPU");
+	EXPECT_ERRNO(open_and_redirect(*writer, target, child_start()->pid, -1), EINVAL,
+		     "with cpu == -1, both events must be on the same task");
+	EXPECT_ERRNO(set_output(target, target->fd), EINVAL,
+		     "an event cannot be redirected to itself");
 
-	ASSERT_OK(event_open(guest));
-	EXPECT_ERRNO(set_output(guest, STDOUT_FILENO), EBADF, "the target is an event");
-	EXPECT_ERRNO(set_output(guest, -2), EBADF, "the target is open");
-	ring_attach(&own, guest, 1);
-	EXPECT_ERRNO(set_output(guest, host->fd), EINVAL, "a mapped event keeps its ring");
-	EXPECT_ERRNO(set_output(guest, -1), EINVAL, "a mapped event keeps its ring");
+	ASSERT_OK(event_open(writer));
+	EXPECT_ERRNO(set_output(writer, STDOUT_FILENO), EBADF, "the target must be a perf event");
+	EXPECT_ERRNO(set_output(writer, -2), EBADF, "the target must be a valid file descriptor");
+	ring_attach(&own, writer, 1);
+	EXPECT_ERRNO(set_output(writer, target->fd), EINVAL,
+		     "a mapped event keeps its ring buffer");
+	EXPECT_ERRNO(set_output(writer, -1), EINVAL, "a mapped event keeps its ring buffer");
 	emit_number(1);
-	ASSERT_NUMBERS(&own, 1, 1, "a mapped event keeps its ring");
-	EXPECT_NO_RECORD(&self->ring, "a refusal redirects nothing");
+	ASSERT_NUMBERS(&own, 1, 1, "a mapped event keeps its ring buffer");
+	EXPECT_NO_RECORD(&self->ring, "a failed SET_OUTPUT redirects nothing");
 }
 
 static void emit_seven(void *unused)
@@ -102,14 +111,14 @@ static void emit_seven(void *unused)
 TEST_F(redirect, tasks_share_the_ring_of_a_cpu)
 {
 	struct child *child = child_start();
-	struct event host = self->host;
+	struct event target = self->target;
 	struct ring ring;
 
-	ASSERT_OK(event_open_with_options(&host, 0, placement_cpu(), -1));
-	ring_attach(&ring, &host, 1);
-	ASSERT_OK(offer(self->guest, &host, child->pid, placement_cpu()));
+	ASSERT_OK(event_open_with_options(&target, 0, placement_cpu(), -1));
+	ring_attach(&ring, &target, 1);
+	ASSERT_OK(open_and_redirect(self->writer, &target, child->pid, placement_cpu()));
 	child_call(child, emit_seven, NULL);
-	ASSERT_NUMBERS(&ring, 7, 7, "another task on the same CPU may use the ring");
+	ASSERT_NUMBERS(&ring, 7, 7, "tasks can share a ring buffer on the same CPU");
 }
 
 TEST_HARNESS_MAIN

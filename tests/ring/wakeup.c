@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A reader is woken after wakeup_events samples or wakeup_watermark bytes: no sooner, and each time. */
+/*
+ * poll() and epoll wake a reader every attr.wakeup_events samples or attr.wakeup_watermark bytes,
+ * and no earlier.
+ */
 #include <poll.h>
 #include <sys/epoll.h>
 
@@ -24,16 +27,17 @@ TEST(after_so_many_samples)
 		for (unsigned int sample = 1; sample <= ROUNDS * samples; sample++) {
 			emit_number(sample);
 			EXPECT_EXACT(poll_now(&e), 0,
-				     "other records are no samples, and poll consumes a wakeup");
+				     "only samples count, and poll() consumes a wakeup");
 			work_exact_faults(1);
 			EXPECT_EXACT(poll_now(&e), sample % samples ? 0 : POLLIN,
-				     "sample %u, with a wakeup after each %u", sample, samples);
+				     "sample %u wakes only at a multiple of wakeup_events = %u",
+				     sample, samples);
 		}
 	}
 }
 
-/* @watermark is what the ring should go by, for the attribute @asked. */
-static void cross_watermark(bool in_bytes, unsigned int asked, u64 watermark, bool backward)
+/* @watermark is the expected effective value for attr.wakeup_watermark = @requested. */
+static void cross_watermark(bool in_bytes, unsigned int requested, u64 watermark, bool backward)
 {
 	struct ring ring;
 	struct event e;
@@ -41,7 +45,7 @@ static void cross_watermark(bool in_bytes, unsigned int asked, u64 watermark, bo
 	event_init_dummy(&e);
 	e.attr.comm = 1;
 	e.attr.watermark = in_bytes;
-	e.attr.wakeup_watermark = asked;
+	e.attr.wakeup_watermark = requested;
 	e.attr.write_backward = backward;
 	ASSERT_OK(event_open(&e));
 	ring_attach_overwriting(&ring, &e, 1);
@@ -49,7 +53,8 @@ static void cross_watermark(bool in_bytes, unsigned int asked, u64 watermark, bo
 	     bytes += NUMBER_RECORD_SIZE) {
 		emit_number(0);
 		if (!EXPECT_EXACT(poll_now(&e), bytes > next ? POLLIN : 0,
-				  "%llu bytes, with a wakeup beyond each %llu", bytes, watermark))
+				  "%llu bytes wake only on crossing a multiple of %llu", bytes,
+				  watermark))
 			break;
 		next += bytes > next ? watermark : 0;
 	}
@@ -98,8 +103,8 @@ static void sample_in_a_child(bool in_bytes, unsigned int mark)
 		ASSERT_OK(event_disable(&e));
 		wakeups = (ring_head(&ring) - in_bytes) / step;
 		if (!EXPECT_EXACT(poll_now(&e), wakeups > before ? POLLIN : 0,
-				  "%llu bytes of samples, with a wakeup for each %llu",
-				  ring_head(&ring), step))
+				  "%llu bytes of samples wake only once per %llu", ring_head(&ring),
+				  step))
 			break;
 	}
 }
@@ -116,7 +121,7 @@ TEST(by_the_bytes_of_samples)
 
 FIXTURE(sleeper)
 {
-	struct event host, guest;
+	struct event target, redirected;
 	struct ring ring;
 };
 
@@ -125,16 +130,16 @@ FIXTURE_FINISH(sleeper);
 FIXTURE_SETUP(sleeper)
 {
 	placement_enter(false);
-	event_init_dummy(&self->host);
-	self->host.attr.watermark = 1;
-	self->host.attr.wakeup_watermark = 1;
-	self->host.attr.inherit = 1;
-	self->guest = self->host;
-	self->guest.attr.comm = 1;
-	ASSERT_OK(event_open_with_options(&self->host, 0, placement_cpu(), -1));
-	ASSERT_OK(event_open_with_options(&self->guest, 0, placement_cpu(), -1));
-	ring_attach(&self->ring, &self->host, 1);
-	ASSERT_OK(event_ioctl(&self->guest, PERF_EVENT_IOC_SET_OUTPUT, self->host.fd));
+	event_init_dummy(&self->target);
+	self->target.attr.watermark = 1;
+	self->target.attr.wakeup_watermark = 1;
+	self->target.attr.inherit = 1;
+	self->redirected = self->target;
+	self->redirected.attr.comm = 1;
+	ASSERT_OK(event_open_with_options(&self->target, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&self->redirected, 0, placement_cpu(), -1));
+	ring_attach(&self->ring, &self->target, 1);
+	ASSERT_OK(event_ioctl(&self->redirected, PERF_EVENT_IOC_SET_OUTPUT, self->target.fd));
 }
 
 static void sleep_in_poll(void *e)
@@ -147,8 +152,8 @@ static void emit(void *unused)
 	emit_number(0);
 }
 
-/* Coming from another CPU, it has not swapped contexts with its parent. */
-static void come_and_emit(void *unused)
+/* A child that migrates from another CPU has not swapped contexts with its parent. */
+static void migrate_and_emit(void *unused)
 {
 	move_to_cpu(0, placement_cpu());
 	emit(NULL);
@@ -159,15 +164,16 @@ TEST_F(sleeper, in_poll)
 	struct child *reader = child_start(), *writer = child_start();
 
 	for (int round = 0; round < 4; round++) {
-		poll_now(&self->host);
-		child_begin_call(reader, sleep_in_poll, round % 2 ? &self->guest : &self->host);
+		poll_now(&self->target);
+		child_begin_call(reader, sleep_in_poll,
+				 round % 2 ? &self->redirected : &self->target);
 		child_await_sleep(reader);
 		if (round == 3 && placement_has_other_cpu())
 			move_to_cpu(writer->pid, placement_other_cpu());
 		if (round < 2)
 			emit(NULL);
 		else
-			child_call(writer, come_and_emit, NULL);
+			child_call(writer, migrate_and_emit, NULL);
 		child_end_call(reader);
 	}
 }
@@ -179,10 +185,10 @@ TEST_F(sleeper, in_epoll)
 
 	if (epoll < 0 && errno == ENOSYS)
 		case_skip("needs CONFIG_EPOLL");
-	ASSERT_OK(epoll_ctl(epoll, EPOLL_CTL_ADD, self->host.fd, &ready));
+	ASSERT_OK(epoll_ctl(epoll, EPOLL_CTL_ADD, self->target.fd, &ready));
 	for (int round = 0; round < ROUNDS; round++) {
 		EXPECT_EXACT(epoll_wait(epoll, &ready, 1, 0), 0,
-			     "nothing wakes a reader but a record");
+			     "there is no wakeup without a record");
 		emit(NULL);
 		EXPECT_EXACT(epoll_wait(epoll, &ready, 1, WAKEUP_PATIENCE_MS), 1,
 			     "a record wakes a reader");

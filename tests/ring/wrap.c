@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Records come whole and in order, across the ends of pages and of the ring, lap after lap. */
+/* Records stay intact and in order across page boundaries and ring buffer wraparound. */
 #include "lib/test.h"
 
-static void go_round(size_t pages, unsigned int batch)
+static void check_wraparound(size_t pages, unsigned int batch)
 {
 	struct ring ring;
 	struct event e;
@@ -17,20 +17,20 @@ static void go_round(size_t pages, unsigned int batch)
 		emit_numbers(done, batch);
 		EXPECT_EXACT(ring_head(&ring), (done + batch) * NUMBER_RECORD_SIZE,
 			     "data_head counts every byte, and does not wrap");
-		ASSERT_NUMBERS(&ring, done, done + batch - 1, "records come in order");
+		ASSERT_NUMBERS(&ring, done, done + batch - 1, "records arrive in order");
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT(&e, lost, 0, "a ring that is read in time loses nothing");
+	EXPECT_RESULT(&e, lost, 0, "a ring buffer that is drained in time loses nothing");
 }
 
 TEST(one_page)
 {
-	go_round(1, 50);
+	check_wraparound(1, 50);
 }
 
 TEST(several_pages)
 {
-	go_round(8, 500);
+	check_wraparound(8, 500);
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A counter set opens on a CPU, under a leader or with cycles, and wholly or not at all. */
+/*
+ * counter_set_open() opens a set on a CPU, as a group, under an existing leader or with cycles
+ * added. On failure it leaves no file descriptor open.
+ */
 #include <fcntl.h>
 
 #include "lib/harness/inherit.h"
@@ -27,7 +30,7 @@ TEST(on_a_cpu_as_a_group_or_under_a_leader)
 	target.leader_fd = counter_fd(first, 0);
 	second = set_of_source(clock, "dummy:u,@", target);
 	work_spin(SPIN);
-	EXPECT_EXACT(set_value(second, 1), 0, "a set under a leader waits for that leader");
+	EXPECT_EXACT(set_value(second, 1), 0, "a set does not count while leader_fd is disabled");
 
 	noise_restart();
 	ASSERT_OK(counter_enable(first, 0));
@@ -35,14 +38,14 @@ TEST(on_a_cpu_as_a_group_or_under_a_leader)
 	ASSERT_OK(counter_disable(first, 0));
 	ASSERT_OK(counter_set_snapshot(first, own, 2));
 	ASSERT_OK(counter_set_snapshot(second, joined, 2));
-	expect_clock(&own[1], "a new group follows its first counter");
-	expect_clock(&joined[1], "a set under a leader follows that leader");
-	EXPECT_EXACT(joined[0].value, 0, "a set tells its own members from the group's others");
-	EXPECT_EXACT(joined[1].enabled, own[0].enabled, "both sets are one group");
+	expect_clock(&own[1], "a grouped set is enabled by its first counter");
+	expect_clock(&joined[1], "a set is enabled and disabled with leader_fd");
+	EXPECT_EXACT(joined[0].value, 0, "a set picks its own values from the group read");
+	EXPECT_EXACT(joined[1].enabled, own[0].enabled, "both sets share one group's time_enabled");
 
 	counter_set_close(first);
 	EXPECT_ERRNO(counter_set_snapshot(second, joined, 2), ECHILD,
-		     "a set tells when its leader has gone");
+		     "a snapshot fails once the leader is closed");
 }
 
 TEST(with_cycles)
@@ -78,10 +81,11 @@ TEST(failure_leaves_nothing_open)
 		case_skip(NO_SYSFS);
 	EXPECT_ERRNO(counter_set_open(&set, list, counters_of_task(0, 0), &error), ENOENT,
 		     "a set fails with the kernel's errno");
-	EXPECT_THAT(!set && error.kind == EVENT_REFUSED, "a refusal is told as one");
-	EXPECT_THAT(!strcmp(error.event, "software/config=0xffff/u"), "it names the event");
+	EXPECT_THAT(!set && error.kind == EVENT_REFUSED,
+		    "the error reports that the kernel rejected the event");
+	EXPECT_THAT(!strcmp(error.event, "software/config=0xffff/u"), "the error names the event");
 	for (int fd = free_fd; fd < free_fd + 3; fd++)
-		EXPECT_ERRNO(fcntl(fd, F_GETFD), EBADF, "the events before it are closed");
+		EXPECT_ERRNO(fcntl(fd, F_GETFD), EBADF, "the events already opened are closed");
 }
 
 TEST_HARNESS_MAIN

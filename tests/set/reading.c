@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A set reads the caller's own counters in user space, and any other group with one read(2). */
+/*
+ * A counter set reads self-monitoring counters in user space (cap_user_rdpmc), and any other group
+ * with a single read(2).
+ */
 #include "lib/sets.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "pmu/user_read.h"
 
-/* The event lives on, but a read(2) of the set's descriptor fails with EBADF. */
-static void forbid_system_call(struct counter_set *set, size_t index)
+/* The event stays open, but read(2) on the set's file descriptor fails with EBADF. */
+static void make_read_fail(struct counter_set *set, size_t index)
 {
 	int fd = counter_fd(set, index), ends[2];
 
@@ -22,20 +25,21 @@ TEST(group_takes_one_system_call)
 	struct counter_reading readings[3];
 
 	ASSERT_OK(counter_set_enable(set));
-	forbid_system_call(set, 1);
-	forbid_system_call(set, 2);
+	make_read_fail(set, 1);
+	make_read_fail(set, 2);
 	source_work(source, 1);
 	ASSERT_OK(counter_set_snapshot(set, readings, 3));
 	for (int i = 0; i < 3; i++)
-		EXPECT_WORK(readings[i].value, source, 1, "the leader's read brings each member");
+		EXPECT_WORK(readings[i].value, source, 1,
+			    "one read() of the leader returns all members");
 }
 
-/* Returns whether the user page has a clock too. */
+/* Returns whether the user page also has cap_user_time. */
 static bool require_user_read(void)
 {
 	const struct perf_event_mmap_page *page;
 	struct event e;
-	bool has_clock;
+	bool has_user_time;
 
 	event_init_source(&e, &source_instructions);
 	if (machine_pmus()->cores > 1)
@@ -49,16 +53,16 @@ static bool require_user_read(void)
 	ASSERT_OK(event_map_page(&e));
 	page = e.mmap_buffer;
 	if (!page->cap_user_rdpmc || !page->index)
-		case_skip("the kernel offers no counter to user space: see pmu info");
-	has_clock = page->cap_user_time;
+		case_skip("needs cap_user_rdpmc and a counter index: see pmu info");
+	has_user_time = page->cap_user_time;
 	event_close(&e);
-	return has_clock;
+	return has_user_time;
 }
 
 TEST(own_counters_take_none)
 {
 	const struct source *source = &source_instructions;
-	bool has_clock = require_user_read();
+	bool has_user_time = require_user_read();
 	struct counter_set *set = set_of_source(source, "{@,@}", counters_of_task(0, 0));
 	struct counter_reading readings[2];
 	u64 started;
@@ -67,18 +71,18 @@ TEST(own_counters_take_none)
 	source_work(source, 1);
 	started = wall_ns();
 	ASSERT_OK(counter_set_reset(set));
-	forbid_system_call(set, 0);
-	forbid_system_call(set, 1);
+	make_read_fail(set, 0);
+	make_read_fail(set, 1);
 	source_work(source, 2);
-	EXPECT_WORK(set_value(set, 1), source, 2, "a bare value is read in user space");
-	if (!has_clock)
+	EXPECT_WORK(set_value(set, 1), source, 2, "a single value is read in user space");
+	if (!has_user_time)
 		return;
 	work_spin(100 * USEC);
 	ASSERT_OK(counter_set_snapshot(set, readings, 2));
 	started = wall_ns() - started;
 	EXPECT_WORK(readings[0].value, source, 2, "a snapshot is read in user space");
 	EXPECT_RANGE(readings[1].enabled, 100 * USEC, started + clock_drift(started),
-		     "its times are current");
+		     "a user-space read has an up-to-date time_enabled");
 }
 
 static void expect_system_call(void *set)
@@ -86,7 +90,7 @@ static void expect_system_call(void *set)
 	u64 value;
 
 	EXPECT_ERRNO(counter_read_value(set, 0, &value), EBADF,
-		     "only the counted thread reads its counter in user space");
+		     "only a non-inherited self-monitoring read avoids read(2)");
 }
 
 TEST(other_counters_take_one)
@@ -97,13 +101,13 @@ TEST(other_counters_take_one)
 	require_user_read();
 	set = set_of_source(source, "@", counters_of_task(0, 0));
 	ASSERT_OK(counter_set_enable(set));
-	forbid_system_call(set, 0);
+	make_read_fail(set, 0);
 	child_call(child_start(), expect_system_call, set);
 	child_call(child_start_thread(), expect_system_call, set);
 
 	set = set_of_source(source, "@", counters_of_task(0, COUNTERS_INHERITED));
 	ASSERT_OK(counter_set_enable(set));
-	forbid_system_call(set, 0);
+	make_read_fail(set, 0);
 	expect_system_call(set);
 }
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The enabled and running times lie between the clocks, and pass only while they should. */
+/*
+ * time_enabled and time_running stay within bounds taken from the system clocks, and advance only
+ * while the event is enabled and its task is running.
+ */
 #include "lib/test.h"
 
 #define SPIN (300 * USEC)
@@ -21,7 +24,8 @@ static void expect_times(struct event *e, u64 ns, const char *rule)
 {
 	ASSERT_OK(event_read(e));
 	EXPECT_TIME(e, enabled, ns, "%s", rule);
-	EXPECT_RESULT(e, running, e->result.enabled, "an event with a counter runs while enabled");
+	EXPECT_RESULT(e, running, e->result.enabled,
+		      "time_running equals time_enabled without multiplexing");
 }
 
 TEST_F(bracket, passes_while_enabled)
@@ -31,11 +35,13 @@ TEST_F(bracket, passes_while_enabled)
 	for (int window = 1; window <= 2; window++) {
 		ASSERT_OK(event_enable(&self->e));
 		work_spin(SPIN);
-		expect_times(&self->e, (2 * window - 1) * SPIN, "a running event's time is fresh");
+		expect_times(&self->e, (2 * window - 1) * SPIN,
+			     "read() updates an active event's time_enabled");
 		work_spin(SPIN);
 		ASSERT_OK(event_disable(&self->e));
 		work_spin(SPIN);
-		expect_times(&self->e, 2 * window * SPIN, "time is the sum of the enabled windows");
+		expect_times(&self->e, 2 * window * SPIN,
+			     "time_enabled is the sum of the enabled intervals");
 	}
 }
 
@@ -45,7 +51,7 @@ TEST_F(bracket, stands_while_asleep)
 	work_spin(SPIN);
 	work_sleep(MSEC);
 	work_spin(SPIN);
-	expect_times(&self->e, 2 * SPIN, "a task's event has no time while the task sleeps");
+	expect_times(&self->e, 2 * SPIN, "time_enabled does not advance while the task sleeps");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A task's event that is bound to a CPU is enabled wherever the task is, but runs only there. */
+/*
+ * For a task event bound to a CPU, time_enabled advances wherever the task runs, but time_running
+ * and the count only on that CPU.
+ */
 #include "lib/test.h"
 
 #define SPIN (300 * USEC)
@@ -8,40 +11,40 @@ SOURCE_FIXTURE(bound, ALL_SOURCES);
 
 TEST_F(bound, runs_on_its_cpu_only)
 {
-	int there = placement_other_cpu();
+	int event_cpu = placement_other_cpu();
 	struct event_result mark;
 	struct event e;
 
 	event_init_source(&e, variant->source);
 	e.attr.disabled = 0;
-	ASSERT_OK(event_open_with_options(&e, 0, there, -1));
+	ASSERT_OK(event_open_with_options(&e, 0, event_cpu, -1));
 	work_spin(SPIN);
 	ASSERT_OK(event_read(&e));
-	EXPECT_TIME(&e, enabled, SPIN, "the event is enabled while its task is elsewhere");
-	EXPECT_RESULT(&e, running, 0, "the event does not run while its task is elsewhere");
-	EXPECT_RESULT(&e, value, 0, "the event does not count while its task is elsewhere");
+	EXPECT_TIME(&e, enabled, SPIN, "time_enabled advances while the task is on another CPU");
+	EXPECT_RESULT(&e, running, 0, "time_running stays 0 while the task is on another CPU");
+	EXPECT_RESULT(&e, value, 0, "the count stays 0 while the task is on another CPU");
 
 	noise_restart();
-	move_to_cpu(0, there);
+	move_to_cpu(0, event_cpu);
 	source_work(variant->source, 1);
 	move_to_cpu(0, placement_cpu());
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "the event counts while its task is on its CPU");
+	EXPECT_COUNT(&e, 1, "the event counts while the task is on the event's CPU");
 	EXPECT_RESULT_IN(&e, running, between(1, MIN(noise_elapsed_ns(), e.result.enabled - SPIN)),
-			 "the event runs while its task is on its CPU");
+			 "time_running advances while the task is on the event's CPU");
 
 	mark = read_mark(&e);
 	source_work(variant->source, 1);
 	work_spin(SPIN);
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT(&e, value, mark.value, "the event stops when its task leaves");
-	EXPECT_RESULT(&e, running, mark.running, "the event stops when its task leaves");
+	EXPECT_RESULT(&e, value, mark.value, "the count stops when the task migrates away");
+	EXPECT_RESULT(&e, running, mark.running, "time_running stops when the task migrates away");
 	EXPECT_RESULT_IN(&e, enabled,
 			 between(mark.enabled + SPIN, mark.enabled + noise_elapsed_ns()),
-			 "the event stays enabled when its task leaves");
+			 "time_enabled advances after the task migrates away");
 }
 
-/* With no task, nothing stops the time. */
+/* A CPU-wide event has no task, so its times advance regardless of scheduling. */
 TEST_F(bound, cpu_wide_time_is_wall_time)
 {
 	u64 start, enabled, inner, outer;
@@ -60,8 +63,9 @@ TEST_F(bound, cpu_wide_time_is_wall_time)
 	outer = wall_ns() - start;
 	EXPECT_RESULT_IN(&e, enabled,
 			 between(inner - clock_drift(inner), outer + clock_drift(outer)),
-			 "a CPU's event is enabled in sleep too");
-	EXPECT_RESULT(&e, running, e.result.enabled, "a CPU's event runs in sleep too");
+			 "CPU-wide time_enabled advances while the task sleeps");
+	EXPECT_RESULT(&e, running, e.result.enabled,
+		      "CPU-wide time_running advances while the task sleeps");
 }
 
 TEST_HARNESS_MAIN

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The clocks and the times keep pace with each other, over a long stretch and over many switches. */
+/*
+ * cpu-clock, time_enabled and the wall clock do not drift apart over a long interval, nor do
+ * task-clock and time_running over many context switches.
+ */
 #include "lib/test.h"
 
-/* Long enough for two parts in a thousand to stand out from a system call. */
-#define STRETCH (20 * MSEC)
+/* Long enough for a 0.2% drift to exceed the cost of a system call. */
+#define DURATION (20 * MSEC)
 #define SWITCHES 10
 
 static u64 timed_read(struct event *e, struct range *when)
@@ -18,31 +21,31 @@ TEST(cpu_clock_keeps_pace)
 {
 	struct event_result first;
 	struct range start, end;
-	u64 slack, passed;
+	u64 slack, elapsed;
 	struct event e, own;
 
 	REQUIRE(cpu_wide);
 	event_init_source(&e, &source_cpu_clock);
 	e.attr.disabled = 0;
 	own = e;
-	/* Any task's pinned event would take a flexible one off for a moment, which it does not count. */
+	/* Another task's pinned event would briefly stop a flexible event from counting. */
 	e.attr.pinned = 1;
 	ASSERT_OK(event_open_with_cpu(&e, placement_cpu()));
-	/* The task's own events come and go with it, which must not touch the CPU's time. */
+	/* Scheduling the task's own events in and out must not affect the CPU context's time. */
 	ASSERT_OK(event_open(&own));
 	slack = timed_read(&e, &start);
 	first = e.result;
-	work_sleep(STRETCH);
+	work_sleep(DURATION);
 	slack += timed_read(&e, &end);
-	passed = e.result.enabled - first.enabled;
-	EXPECT_RANGE(passed, end.least - start.most - clock_drift(passed),
-		     end.most - start.least + clock_drift(passed),
-		     "the enabled time keeps pace with the wall clock");
-	EXPECT_NEAR(&e, e.result.value - first.value, passed, slack,
-		    "cpu-clock keeps pace with the enabled time");
+	elapsed = e.result.enabled - first.enabled;
+	EXPECT_RANGE(elapsed, end.least - start.most - clock_drift(elapsed),
+		     end.most - start.least + clock_drift(elapsed),
+		     "time_enabled tracks the wall clock");
+	EXPECT_NEAR(&e, e.result.value - first.value, elapsed, slack,
+		    "cpu-clock tracks time_enabled");
 }
 
-/* Both are differences of the context's time. */
+/* Both are deltas of ctx->time. */
 TEST(task_clock_is_the_running_time)
 {
 	struct event e;
@@ -56,7 +59,8 @@ TEST(task_clock_is_the_running_time)
 		ASSERT_OK(event_disable(&e));
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT(&e, value, e.result.running, "no switch, read or toggle sets the two apart");
+	EXPECT_RESULT(&e, value, e.result.running,
+		      "task-clock equals time_running across switches, reads and disables");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A group has one pair of times, and they are fresh however it is read. */
+/* Group members share time_enabled and time_running, and reading any member updates them. */
 #include "lib/test.h"
 
 #define SPIN (300 * USEC)
@@ -29,8 +29,9 @@ TEST_F(group, fresh_in_a_group_read)
 
 		work_spin(SPIN);
 		ASSERT_OK(event_read(reader));
-		EXPECT_TIME(reader, enabled, (i + 1) * SPIN, "a running group's time is fresh");
-		EXPECT_RESULT(reader, running, reader->result.enabled, "the group always ran");
+		EXPECT_TIME(reader, enabled, (i + 1) * SPIN, "a group read updates time_enabled");
+		EXPECT_RESULT(reader, running, reader->result.enabled,
+			      "time_running equals time_enabled");
 	}
 }
 
@@ -45,16 +46,18 @@ TEST_F(group, same_for_each_member)
 	work_spin(SPIN);
 	ASSERT_OK(event_read(sibling));
 	EXPECT_TIME(sibling, enabled, SPIN,
-		    "a sibling's time starts with its leader's, and is fresh");
+		    "a sibling's time_enabled starts with its leader's, and read() updates it");
 
 	leave_cpu();
 	work_spin(SPIN);
 	ASSERT_OK(event_disable(leader));
 	work_spin(SPIN);
 	read_each(self->members, 2);
-	EXPECT_TIME(sibling, enabled, 2 * SPIN, "a sibling's time stops with its leader's");
-	EXPECT_RESULT(sibling, enabled, leader->result.enabled, "members have the same times");
-	EXPECT_RESULT(sibling, running, leader->result.running, "members have the same times");
+	EXPECT_TIME(sibling, enabled, 2 * SPIN, "a sibling's time_enabled stops with its leader's");
+	EXPECT_RESULT(sibling, enabled, leader->result.enabled,
+		      "members have the same time_enabled");
+	EXPECT_RESULT(sibling, running, leader->result.running,
+		      "members have the same time_running");
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Another task's event has that task's time: fresh while it runs, and final when it has gone. */
+/*
+ * The times of an event on another task follow that task: up to date while it runs on another CPU,
+ * and constant while it sleeps and after it exits.
+ */
 #include "lib/test.h"
 
 SOURCE_FIXTURE(other_task, ALL_SOURCES);
@@ -22,26 +25,26 @@ TEST_F(other_task, follows_that_task)
 	units = child_units(child);
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT_IN(&e, enabled, between(units * spin->per_unit, noise_elapsed_ns()),
-			 "the time of a task on another CPU is fresh");
-	EXPECT_RESULT(&e, running, e.result.enabled, "the event always ran");
+			 "read() updates time_enabled of a task on another CPU");
+	EXPECT_RESULT(&e, running, e.result.enabled, "time_running equals time_enabled");
 
 	child_stop_working(child);
 	child_await_sleep(child);
 	mark = read_mark(&e);
 	leave_cpu();
 	ASSERT_OK(event_read(&e));
-	EXPECT_FROZEN(&e, mark, "time stands while the task sleeps");
+	EXPECT_FROZEN(&e, mark, "the times do not advance while the task sleeps");
 
 	child_work(child, spin, 1);
 	child_finish(child);
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT_IN(&e, enabled,
 			 between(mark.enabled + spin->per_unit, mark.enabled + noise_elapsed_ns()),
-			 "time runs until the task exits");
-	EXPECT_RESULT(&e, running, e.result.enabled, "the event always ran");
+			 "time_enabled advances until the task exits");
+	EXPECT_RESULT(&e, running, e.result.enabled, "time_running equals time_enabled");
 	mark = e.result;
 	ASSERT_OK(event_read(&e));
-	EXPECT_FROZEN(&e, mark, "time stands after the task has exited");
+	EXPECT_FROZEN(&e, mark, "the times do not advance after the task exits");
 }
 
 TEST_HARNESS_MAIN
