@@ -12,7 +12,7 @@ case $build in
 esac
 
 if [ ! -x "$runner" ] && ! { mkdir -p "${runner%/*}" && [ -w "${runner%/*}" ]; } 2>/dev/null; then
-	echo "pmu-selftests: cannot build in ${runner%/*}: set O= to a folder that you own" >&2
+	echo "pmu-selftests: cannot build in ${runner%/*}: set O= to a directory that you own" >&2
 	exit 2
 fi
 [ -x "$runner" ] || echo "pmu-selftests: building; the first time, this fetches the kernel's source" >&2

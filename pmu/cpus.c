@@ -46,7 +46,7 @@ int cpu_mask_next(const struct cpu_mask *mask, int cpu)
 	return -1;
 }
 
-/* Takes a number and the blanks around it. */
+/* Consumes a number and the spaces around it. */
 static int parse_cpu(const char **list)
 {
 	unsigned long cpu;

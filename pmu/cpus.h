@@ -11,12 +11,12 @@ extern "C" {
 
 #define CPU_MASK_BITS 8192
 
-/* Laid out as sched_setaffinity(2) wants it. */
+/* Laid out as sched_setaffinity(2) expects. */
 struct cpu_mask {
 	unsigned long words[CPU_MASK_BITS / (8 * sizeof(unsigned long))];
 };
 
-/* Takes the kernel's list format, "0-3,8". EINVAL: malformed. ERANGE: too large a number. */
+/* Parses the kernel's cpulist format, "0-3,8". EINVAL: malformed. ERANGE: too large a number. */
 int cpu_mask_parse(struct cpu_mask *mask, const char *list);
 void cpu_mask_add(struct cpu_mask *mask, int cpu);
 void cpu_mask_intersect(struct cpu_mask *mask, const struct cpu_mask *other);

@@ -9,19 +9,19 @@
 #include "pmu/file.h"
 #include "pmu/internal.h"
 
-static int read_cpus(struct cpu_mask *mask, const char *folder, const char *file)
+static int read_cpus(struct cpu_mask *mask, const char *dir, const char *file)
 {
 	/* The longest list has two CPUs out of every three. */
 	char list[(CPU_MASK_BITS / 3 + 1) * sizeof("8190-8191")];
 
-	if (pmu_file_read(list, sizeof(list), "%s/%s", folder, file))
+	if (pmu_file_read(list, sizeof(list), "%s/%s", dir, file))
 		return -1;
 	return cpu_mask_parse(mask, list);
 }
 
 /*
  * A core PMU that serves only some CPUs (Arm, Intel hybrid) lists them in "cpus". Otherwise
- * it is known by name. An uncore PMU lists in "cpumask" the CPUs that speak for it.
+ * it is known by name. An uncore PMU lists in "cpumask" the CPUs to open its events on.
  */
 static int describe(struct pmu *pmu, const struct cpu_mask *online)
 {
@@ -116,7 +116,7 @@ unsigned long long pmu_generic_config(const struct pmu_list *list, const struct 
 void pmu_bind_generic(const struct pmu_list *list, const struct pmu *pmu,
 		      struct perf_event_attr *attr)
 {
-	/* Before Linux 6.6, Arm's driver takes no PMU type in a generic event's config. */
+	/* Before Linux 6.6, Arm's driver does not support the extended type in attr.config. */
 	static const char *const arm_names[] = {
 		[PERF_COUNT_HW_CPU_CYCLES] = "cpu_cycles",
 		[PERF_COUNT_HW_INSTRUCTIONS] = "inst_retired",

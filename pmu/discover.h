@@ -13,13 +13,13 @@ extern "C" {
 #endif
 
 struct pmu {
-	/* Its folder in sysfs, of which @name is the last part. */
+	/* Its directory in sysfs, of which @name is the last part. */
 	char *path;
 	const char *name;
 	unsigned int type;
 	/* Whether it is the processor's own PMU, which counts cycles and instructions. */
 	bool core;
-	/* It counts no task, but only on the CPUs that speak for it. */
+	/* It supports only CPU-wide events, on the CPUs of its cpumask. */
 	bool uncore;
 	/* The online CPUs on which its events open. */
 	struct cpu_mask cpus;
@@ -34,7 +34,7 @@ struct pmu_list {
 	struct cpu_mask online;
 };
 
-/* @sysfs is where sysfs is mounted, as a rule "/sys". On failure @list is empty. */
+/* @sysfs is where sysfs is mounted, usually "/sys". On failure @list is empty. */
 int pmu_discover(struct pmu_list *list, const char *sysfs);
 void pmu_list_free(struct pmu_list *list);
 /* NULL if there is none. */
@@ -43,10 +43,10 @@ const struct pmu *pmu_find(const struct pmu_list *list, const char *name);
 /* The attr.config that binds a generic hardware or cache event to one core PMU. */
 unsigned long long pmu_generic_config(const struct pmu_list *list, const struct pmu *pmu,
 				      unsigned long long config);
-/* Binds such an event, in the way that the PMU's driver takes on every kernel. */
+/* Binds such an event, with an encoding that the PMU's driver accepts on every kernel. */
 void pmu_bind_generic(const struct pmu_list *list, const struct pmu *pmu,
 		      struct perf_event_attr *attr);
-/* The PMU that would count the event. NULL if there is none, or a choice of several. */
+/* The PMU that would count the event. NULL if there is none, or more than one. */
 const struct pmu *pmu_of_event(const struct pmu_list *list, const struct perf_event_attr *attr);
 
 #ifdef __cplusplus

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Why a name did not become a counting event. */
+/* Errors from parsing an event name or opening the event. */
 #ifndef PMU_ERROR_H
 #define PMU_ERROR_H
 
@@ -8,20 +8,20 @@ enum event_error_kind {
 	EVENT_MALFORMED = 1,
 	/* ENOENT: no event, PMU, term or unit mask has this name. */
 	EVENT_UNKNOWN,
-	/* EOPNOTSUPP: the name is known, but has no attributes here. */
+	/* EOPNOTSUPP: the name is known, but cannot be encoded on this machine. */
 	EVENT_CANNOT_ENCODE,
-	/* errno is the kernel's. */
+	/* A system call or an allocation failed; errno is its error. */
 	EVENT_REFUSED,
 };
 
 /* A function that takes one fills it when it fails, unless the pointer is NULL. */
 struct event_error {
 	enum event_error_kind kind;
-	/* The event that failed, cut short if need be. */
+	/* The event that failed, truncated if necessary. */
 	char event[128];
 	/* For EVENT_UNKNOWN, the nearest known name, if there is any. */
 	char nearest[128];
-	/* All of it in one line, without a newline. */
+	/* The whole error in one line, without a newline. */
 	char message[640];
 };
 

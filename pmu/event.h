@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * One perf event: describe it, open it, switch it and read it.
+ * One perf event: initialize, open, enable, disable and read it.
  *
  * Functions that can fail return 0, or -1 with errno set.
  */
@@ -44,14 +44,14 @@ struct event {
 	pid_t mapped_by;
 };
 
-/* All ask for both times in the read format. Those without a type make a raw event. */
+/* All set PERF_FORMAT_TOTAL_TIME_ENABLED and _RUNNING. The default type is PERF_TYPE_RAW. */
 void event_init(struct event *e, unsigned long long config);
 void event_init_named(struct event *e, unsigned long long config, const char *name);
 void event_init_opts(struct event *e, unsigned long long config, int type, const char *name);
 /* Disabled, with period 1000. The caller sets attr.sample_regs_intr. */
 void event_init_sampling(struct event *e, unsigned long long config);
 
-/* Unless told otherwise, these count the calling thread on any CPU, and close on exec. */
+/* By default these count the calling thread on any CPU, and close on exec. */
 int event_open(struct event *e);
 int event_open_with_pid(struct event *e, pid_t pid);
 /* Counts every task on the CPU. */
@@ -74,19 +74,19 @@ int event_id(struct event *e, unsigned long long *id);
 int event_ioctl(struct event *e, unsigned long request, unsigned long arg);
 
 /*
- * Fills e->result, in any read format. ENODATA: a pinned event has lost its counter.
+ * Fills e->result, in any read format. ENODATA: a pinned event is in error state.
  * EINVAL: a sibling with PERF_FORMAT_GROUP needs PERF_FORMAT_ID to find its own value.
  */
 int event_read(struct event *e);
 /*
  * Fills the results of a whole group with one read. members[0] is the leader and has
- * PERF_FORMAT_GROUP; the siblings follow in the order in which they joined.
+ * PERF_FORMAT_GROUP; the siblings follow in the order in which they were opened.
  */
 int event_read_group(struct event *members, size_t count);
 
 /*
- * Estimates what would have been counted had the event run whenever it was enabled.
- * ENODATA: it never ran, which is not a count of zero. ERANGE: the estimate exceeds 64 bits.
+ * Scales a multiplexed count: value * time_enabled / time_running.
+ * ENODATA: time_running is 0, which is not a count of zero. ERANGE: the result exceeds 64 bits.
  */
 int event_scale(const struct event_result *result, unsigned long long *scaled);
 

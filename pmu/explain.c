@@ -27,7 +27,7 @@ static const char seccomp[] = "a seccomp filter blocks perf_event_open: allow it
 static const char *explain_denial(const struct open_context *context, const struct event *e,
 				  int error)
 {
-	/* The paranoid level answers EACCES; filters as a rule answer EPERM. */
+	/* perf_event_paranoid fails with EACCES; seccomp filters usually with EPERM. */
 	if (error == EPERM && context->seccomp_filter)
 		return seccomp;
 	if (context->paranoid > 2)
@@ -37,7 +37,7 @@ static const char *explain_denial(const struct open_context *context, const stru
 	if (context->paranoid > 1 && !e->attr.exclude_kernel)
 		return "kernel.perf_event_paranoid forbids counting the kernel: set it to 1, or grant CAP_PERFMON";
 	if (e->pid > 0)
-		return "the task may not be traced by this user: grant CAP_PERFMON";
+		return "no permission to ptrace the task: grant CAP_PERFMON";
 	if (context->seccomp_filter)
 		return seccomp;
 	return "the event needs privilege, or a security module denies it: run as root";
@@ -77,7 +77,7 @@ const char *event_explain_open_in(const struct open_context *context, const stru
 	case ENOSPC:
 		return "no breakpoint slot is free";
 	case EBUSY:
-		return "another event has the PMU to itself";
+		return "another event has exclusive use of the PMU";
 	case E2BIG:
 		return "the attributes are newer than the kernel, or the group is too large to read";
 	case EINVAL:

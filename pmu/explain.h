@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Why perf_event_open(2) refused an event, and what to do about it. */
+/* Why perf_event_open(2) failed, and what to do about it. */
 #ifndef PMU_EXPLAIN_H
 #define PMU_EXPLAIN_H
 
@@ -22,10 +22,10 @@ struct open_context {
 
 void open_context_read(struct open_context *context);
 
-/* A constant sentence, without figures from the machine. */
+/* A constant string, with no machine-specific values. */
 const char *event_explain_open_in(const struct open_context *context, const struct event *e,
 				  int error);
-/* The same on this machine. Keeps errno. */
+/* The same on this machine. Preserves errno. */
 const char *event_explain_open(const struct event *e, int error);
 
 #ifdef __cplusplus

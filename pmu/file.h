@@ -13,7 +13,7 @@ extern "C" {
 /* Drops the trailing newline. EFBIG: the text does not fit. EILSEQ: it holds a NUL. */
 int pmu_file_read(char *text, size_t size, const char *path, ...)
 	__attribute__((format(printf, 3, 4)));
-/* EINVAL: the file holds something else than one number. */
+/* EINVAL: the file does not hold exactly one number. */
 int pmu_file_read_number(long *number, const char *path, ...) __attribute__((format(printf, 2, 3)));
 /* The number after "@field:" in a file such as /proc/self/status. ENODATA: no such field. */
 int pmu_file_read_field(long *number, const char *field, const char *path, ...)

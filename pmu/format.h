@@ -9,10 +9,10 @@
 extern "C" {
 #endif
 
-/* The kernel refuses a member that would make a group's read longer than this. */
+/* The kernel rejects a member that would make a group's read longer than this. */
 #define READ_FORMAT_MAX_SIZE (16 * 1024)
 
-/* The size in bytes. @members counts only with PERF_FORMAT_GROUP. */
+/* The size in bytes. @members is used only with PERF_FORMAT_GROUP. */
 size_t read_format_size(unsigned long long format, size_t members);
 
 /* How many members the data describes. EBADMSG: @size bytes cannot hold them. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Events by name, and back. Functions that can fail return 0, or -1 with errno set. */
+/* Event names to attrs, and back. Functions that can fail return 0, or -1 with errno set. */
 #ifndef PMU_NAME_H
 #define PMU_NAME_H
 
@@ -17,12 +17,12 @@ extern "C" {
 #define EVENT_LIST_MAX 4096
 #define EVENT_UNIT_SIZE 32
 
-/* What names mean on one machine. Threads may share it. */
+/* The context for resolving names on one machine. Threads may share it. */
 struct event_names {
 	const char *sysfs;
 	/* Empty if sysfs cannot be read. Generic, cache and raw names still encode. */
 	struct pmu_list pmus;
-	/* The core PMU at hand, which a hybrid machine's generic events bind to. May be NULL. */
+	/* The current core PMU, which a hybrid machine's generic events bind to. May be NULL. */
 	const struct pmu *core;
 	/* Private. */
 	const struct event_vendor *vendor;
@@ -32,19 +32,19 @@ struct event_names {
 void event_names_init(struct event_names *names, const char *sysfs);
 /* The same without vendor events. A program that calls only this one does not link libpfm. */
 void event_names_init_plain(struct event_names *names, const char *sysfs);
-/* Makes the core PMU of @cpu the one at hand. */
+/* Sets names->core to the core PMU of @cpu. */
 void event_names_use_cpu(struct event_names *names, int cpu);
 void event_names_free(struct event_names *names);
 
 /* Why there are no vendor events here, or NULL if there are. */
 const char *event_vendor_lack(const struct event_names *names);
-/* libpfm starts on first use. This releases it; the next use starts it again. */
+/* libpfm is initialized on first use. This releases it; the next use initializes it again. */
 void event_vendor_release(void);
 
 struct named_event {
 	/* As after event_init_opts(). The name is the one typed, or that of a term "name=". */
 	struct event event;
-	/* The PMU that counts it, if sysfs tells. */
+	/* The PMU that counts it, if known from sysfs. */
 	const struct pmu *pmu;
 	const char *description;
 	/* The count times @scale is in @unit, which is empty for a plain number of events. */
@@ -63,15 +63,15 @@ struct event_list {
 	size_t count;
 };
 
-/* Takes "a,{b,c}:u". Opens nothing. On failure @list is empty. */
+/* Parses "a,{b,c}:u". Opens nothing. On failure @list is empty. */
 int event_list_parse(struct event_list *list, const struct event_names *names, const char *text,
 		     struct event_error *error);
 /* Closes the events too. */
 void event_list_free(struct event_list *list);
 
 /*
- * Opens an event of a list. As perf does, it drops what the name did not ask for if the kernel
- * objects: exclude_guest, and counting the kernel, in which case the name gains the modifier u.
+ * Opens an event of a list. As perf does, it retries without exclude_guest on EINVAL, and with
+ * exclude_kernel on EACCES (appending the modifier u to the name), unless the name specifies them.
  */
 int named_event_open(struct named_event *e, pid_t pid, int cpu, int group_fd,
 		     struct event_error *error);
@@ -80,8 +80,8 @@ int named_event_open(struct named_event *e, pid_t pid, int cpu, int group_fd,
 int event_init_by_name(struct event *e, const char *name, struct event_error *error);
 
 /*
- * A name that parses back to what a name can say of @attr: the type, the configs, the breakpoint,
- * the period and the modifiers' bits. ENOENT: there is none.
+ * A name that parses back to the fields of @attr that a name can express: the type, the configs,
+ * the breakpoint, the period and the modifiers' bits. ENOENT: there is none.
  */
 int event_name_format(char name[EVENT_NAME_SIZE], const struct event_names *names,
 		      const struct perf_event_attr *attr);
@@ -98,7 +98,7 @@ enum event_kind {
 	EVENT_ALL_KINDS = (1 << 8) - 1,
 };
 
-/* Valid during the visit. */
+/* Valid only during the callback. */
 struct event_entry {
 	enum event_kind kind;
 	const char *name;
@@ -118,7 +118,7 @@ typedef void event_visitor(const struct event_entry *entry, void *context);
 void event_names_visit(const struct event_names *names, unsigned int kinds, event_visitor *visit,
 		       void *context);
 
-/* Where tracefs is mounted below sysfs. ENOENT: nowhere. EACCES: it may not be read. */
+/* Where tracefs is mounted below sysfs. ENOENT: not mounted. EACCES: no read permission. */
 int event_names_tracefs(const struct event_names *names, char *path, size_t size);
 
 #ifdef __cplusplus

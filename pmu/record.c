@@ -8,10 +8,10 @@
 #include "pmu/record.h"
 
 #define WORD sizeof(uint64_t)
-#define BUILD_ID_ROOM 20
+#define BUILD_ID_MAX_SIZE 20
 #define BPF_TAG_BYTES 8
 #define WORDS_PER_BRANCH 3
-#define ORIGIN_FIELDS                                                                  \
+#define SAMPLE_ID_FIELDS                                                               \
 	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | \
 	 PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 
@@ -22,7 +22,7 @@ struct cursor {
 	bool overrun, empty_branches_have_index;
 };
 
-static bool is_used_up(const struct cursor *in)
+static bool is_consumed(const struct cursor *in)
 {
 	return !in->overrun && in->next == in->end;
 }
@@ -114,7 +114,8 @@ static struct record_values take_values(struct cursor *in)
 }
 
 /* In a sample, the address comes between the time and the id. */
-static void take_origin(struct cursor *in, struct record_origin *origin, unsigned long long *addr)
+static void take_id_fields(struct cursor *in, struct record_origin *origin,
+			   unsigned long long *addr)
 {
 	if (has(in, PERF_SAMPLE_TID))
 		take_task(in, &origin->pid, &origin->tid);
@@ -167,7 +168,7 @@ static void take_sample_fields(struct cursor *in, struct record *record)
 
 	record->origin.identifier = take_field(in, PERF_SAMPLE_IDENTIFIER);
 	sample->ip = take_field(in, PERF_SAMPLE_IP);
-	take_origin(in, &record->origin, &sample->addr);
+	take_id_fields(in, &record->origin, &sample->addr);
 	sample->period = take_field(in, PERF_SAMPLE_PERIOD);
 	if (has(in, PERF_SAMPLE_READ))
 		sample->read = take_values(in);
@@ -194,13 +195,13 @@ static void take_sample_fields(struct cursor *in, struct record *record)
 	sample->aux = take_bytes(in, take_field(in, PERF_SAMPLE_AUX));
 }
 
-/* An empty branch stack has its index if the driver passed it on, and only the size tells. */
+/* An empty branch stack has hw_idx only if the driver supplied one; only header.size shows it. */
 static void take_sample(struct cursor *in, struct record *record)
 {
 	struct cursor start = *in;
 
 	take_sample_fields(in, record);
-	if (is_used_up(in) || !(in->attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX))
+	if (is_consumed(in) || !(in->attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX))
 		return;
 	*in = start;
 	in->empty_branches_have_index = true;
@@ -215,9 +216,9 @@ static void take_file_identity(struct cursor *in, struct record *record)
 	if (record->header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID) {
 		const unsigned char *length = take(in, sizeof(uint32_t), 1);
 
-		mmap->build_id = take_bytes(in, BUILD_ID_ROOM);
+		mmap->build_id = take_bytes(in, BUILD_ID_MAX_SIZE);
 		mmap->build_id.count = length ? *length : 0;
-		in->overrun |= mmap->build_id.count > BUILD_ID_ROOM;
+		in->overrun |= mmap->build_id.count > BUILD_ID_MAX_SIZE;
 		return;
 	}
 	mmap->major = take_u32(in);
@@ -305,21 +306,21 @@ static void take_sideband(struct cursor *in, struct record *record)
 	}
 }
 
-/* Cuts the trailer off the end, so that a body of any length stops before it. */
-static void take_trailer(struct cursor *in, struct record_origin *origin)
+/* Takes sample_id off the end, so that a body of any length stops before it. */
+static void take_sample_id(struct cursor *in, struct record_origin *origin)
 {
-	size_t size = WORD * __builtin_popcountll(in->attr->sample_type & ORIGIN_FIELDS);
-	struct cursor trailer = *in;
+	size_t size = WORD * __builtin_popcountll(in->attr->sample_type & SAMPLE_ID_FIELDS);
+	struct cursor sample_id = *in;
 
-	if (!take(&trailer, size, 1)) {
+	if (!take(&sample_id, size, 1)) {
 		in->overrun = true;
 		return;
 	}
 	in->end -= size;
-	trailer.next = in->end;
-	take_origin(&trailer, origin, NULL);
-	origin->identifier = take_field(&trailer, PERF_SAMPLE_IDENTIFIER);
-	in->overrun |= trailer.overrun;
+	sample_id.next = in->end;
+	take_id_fields(&sample_id, origin, NULL);
+	origin->identifier = take_field(&sample_id, PERF_SAMPLE_IDENTIFIER);
+	in->overrun |= sample_id.overrun;
 }
 
 int record_parse(struct record *record, const struct perf_event_attr *attr, const void *data,
@@ -341,10 +342,10 @@ int record_parse(struct record *record, const struct perf_event_attr *attr, cons
 		take_sample(&in, record);
 	} else {
 		if (attr->sample_id_all)
-			take_trailer(&in, &record->origin);
+			take_sample_id(&in, &record->origin);
 		take_sideband(&in, record);
 	}
-	return is_used_up(&in) ? 0 : fail_with(EBADMSG);
+	return is_consumed(&in) ? 0 : fail_with(EBADMSG);
 }
 
 #define NAME(type) VERBATIM([PERF_RECORD_##type] = #type)

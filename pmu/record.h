@@ -20,7 +20,7 @@ struct record_bytes {
 	size_t count;
 };
 
-/* The fields of a sample that sample_id_all appends to every other record. */
+/* struct sample_id: the fields of a sample that sample_id_all appends to every other record. */
 struct record_origin {
 	unsigned int pid, tid, cpu;
 	unsigned long long time, id, stream_id, identifier;
@@ -47,7 +47,7 @@ struct record_sample {
 	struct record_words branches, branch_counters;
 	unsigned long long branch_hw_index;
 	struct record_registers user_registers, interrupted_registers;
-	/* As much of the user stack as could be copied, and the room that it was given. */
+	/* PERF_SAMPLE_STACK_USER: the dyn_size bytes that were dumped, and the size reserved. */
 	struct record_bytes stack;
 	unsigned long long stack_room;
 	unsigned long long weight, data_source, transaction, physical_addr, cgroup;
@@ -57,7 +57,7 @@ struct record_sample {
 
 struct record_mmap {
 	unsigned long long addr, length, offset;
-	/* MMAP2 has the file's identity or its build id, and the last two. */
+	/* MMAP2 only: the device and inode or the build ID, then prot and flags. */
 	unsigned int major, minor;
 	unsigned long long inode, inode_generation;
 	struct record_bytes build_id;
@@ -67,7 +67,7 @@ struct record_mmap {
 struct record {
 	struct perf_event_header header;
 	struct record_origin origin;
-	/* The task that the record tells of. For SWITCH_CPU_WIDE, the next or the previous one. */
+	/* The task that the record is about. For SWITCH_CPU_WIDE, the next or the previous one. */
 	unsigned int pid, tid;
 	/* Of MMAP, MMAP2, COMM, KSYMBOL and CGROUP. */
 	const char *name;
@@ -105,7 +105,7 @@ struct record {
 
 /*
  * Decodes the record that an event with @attr wrote at @data, which is aligned to 8 bytes.
- * EBADMSG: it does not fit into @size, or its fields do not add up to its header's size.
+ * EBADMSG: it does not fit into @size, or its fields do not add up to header.size.
  */
 int record_parse(struct record *record, const struct perf_event_attr *attr, const void *data,
 		 size_t size);

@@ -20,13 +20,13 @@ struct ring {
 	bool overwrite;
 	/* Where the next record begins, counted as data_head is. */
 	unsigned long long position;
-	/* The last record, in one piece. */
+	/* A contiguous copy of the last record. */
 	void *copy;
 };
 
 /*
- * Maps a ring of @pages data pages, a power of two. The kernel drops records that find it full,
- * unless it may @overwrite the oldest.
+ * Maps a ring buffer of @pages data pages, a power of two. When it is full the kernel drops new
+ * records, or with @overwrite (a read-only mapping) overwrites the oldest.
  */
 int ring_map(struct ring *ring, const struct event *e, size_t pages, bool overwrite);
 void ring_unmap(struct ring *ring);
@@ -35,11 +35,11 @@ void ring_unmap(struct ring *ring);
 unsigned long long ring_head(const struct ring *ring);
 
 /*
- * Returns 1 with the next record, which is valid until the next call, and gives its room back to
- * the kernel. Returns 0 if there is none. EBADMSG: it is malformed. EOVERFLOW: it was overwritten.
+ * Returns 1 with the next record, which is valid until the next call, and advances data_tail.
+ * Returns 0 if there is none. EBADMSG: it is malformed. EOVERFLOW: it was overwritten.
  *
- * A ring that is written backward is read from the newest record to the oldest whole one, after
- * ring_rewind(). Pause an overwriting ring while you read it.
+ * With attr.write_backward, records come newest first, down to the oldest complete one, after
+ * ring_rewind(). Use PERF_EVENT_IOC_PAUSE_OUTPUT while reading an overwrite buffer.
  */
 int ring_next(struct ring *ring, struct record *record);
 void ring_rewind(struct ring *ring);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Counters that are opened by name, switched and read together.
+ * Counters that are opened by name, and enabled, disabled and read together.
  *
  * Functions that can fail return -1 with errno set; EINVAL for an index that is out of range.
  * Threads may use separate sets at the same time.
@@ -21,7 +21,7 @@ enum counter_flags {
 	COUNTERS_GROUPED = 1 << 0,
 	/* Adds "cycles" at the end, unless the list has that event. */
 	COUNTERS_WITH_CYCLES = 1 << 1,
-	/* Counts the task's future threads and children too. */
+	/* Sets attr.inherit: counts the task's future threads and children too. */
 	COUNTERS_INHERITED = 1 << 2,
 };
 
@@ -43,7 +43,7 @@ struct counter_reading {
 	const char *name, *unit;
 	/* Since the last reset. The times are in ns, and are those of the counter's group. */
 	unsigned long long value, enabled, running;
-	/* The value in @unit, scaled up for time without a counter. NaN if it never had one. */
+	/* The value in @unit, scaled by enabled / running. NaN if it was enabled but never ran. */
 	double amount;
 };
 
@@ -55,18 +55,18 @@ struct counter_set;
  */
 int counter_set_open(struct counter_set **set, const char *events, struct counter_target target,
 		     struct event_error *error);
-/* Takes NULL too. */
+/* Accepts NULL. */
 void counter_set_close(struct counter_set *set);
 
 size_t counter_set_size(const struct counter_set *set);
-/* The index of the first counter of this name, in whatever letter case. ENOENT: there is none. */
+/* The index of the first counter of this name, ignoring case. ENOENT: there is none. */
 ssize_t counter_set_find(const struct counter_set *set, const char *name);
-/* The counter's descriptor, which stays the set's. Another set can take it as its leader. */
+/* The counter's file descriptor, owned by the set. Another set can use it as leader_fd. */
 int counter_fd(const struct counter_set *set, size_t index);
 
 int counter_set_enable(struct counter_set *set);
 int counter_set_disable(struct counter_set *set);
-/* Unlike the kernel's reset, this clears the times too, and the counts of exited children. */
+/* Unlike PERF_EVENT_IOC_RESET, this clears the times too, and the counts of exited children. */
 int counter_set_reset(struct counter_set *set);
 /* Reads each group once. Returns the number of counters. ERANGE: that is more than @capacity. */
 ssize_t counter_set_snapshot(struct counter_set *set, struct counter_reading *readings,

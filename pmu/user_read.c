@@ -6,7 +6,7 @@
 #include "pmu/internal.h"
 #include "pmu/user_read.h"
 
-/* The page changes only on the reader's own CPU, so it is enough to order the compiler. */
+/* The page changes only on the reader's own CPU, so a compiler barrier is enough. */
 #define barrier() VERBATIM(asm volatile("" ::: "memory"))
 
 void event_request_user_read(struct event *e)
@@ -28,7 +28,7 @@ int event_map_page(struct event *e)
 	return 0;
 }
 
-static __attribute__((noinline, cold)) int not_offered(struct event *e)
+static __attribute__((noinline, cold)) int not_readable(struct event *e)
 {
 	errno = EOPNOTSUPP;
 	return event_note_failure(e);
@@ -54,9 +54,9 @@ static inline __attribute__((always_inline)) int read_page(struct event *e,
 	uint64_t raw, count, enabled, running;
 	uint32_t sequence;
 
-	/* x86 offers any event's counter number, but on this CPU it is another event's counter. */
+	/* x86 sets index for any event, but on this CPU that counter belongs to another event. */
 	if (!page || e->counted_thread != pmu_this_thread)
-		return not_offered(e);
+		return not_readable(e);
 	do {
 		unsigned int unused_bits;
 		uint64_t elapsed;
@@ -64,7 +64,7 @@ static inline __attribute__((always_inline)) int read_page(struct event *e,
 		sequence = page->lock;
 		barrier();
 		if (!page->cap_user_rdpmc || !arch_read_counter(page->index, &raw))
-			return not_offered(e);
+			return not_readable(e);
 		unused_bits = -page->pmc_width & 63;
 		count = page->offset + ((int64_t)(raw << unused_bits) >> unused_bits);
 		elapsed = times && page->cap_user_time ? ns_since_update(page) : 0;

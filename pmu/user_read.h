@@ -9,18 +9,18 @@
 extern "C" {
 #endif
 
-/* Before the open, for an event of a core PMU. arm64 offers the counter only if asked. */
+/* Before the open, for an event of a core PMU. arm64 grants access only on request. */
 void event_request_user_read(struct event *e);
 
 /* Maps the user page, read-only, into e->mmap_buffer. event_close() unmaps it. */
 int event_map_page(struct event *e);
 
 /*
- * Fills the value and both times of e->result. The times are current if the page has
+ * Fills value, enabled and running in e->result. The times are current if the page has
  * cap_user_time; otherwise they are those of the kernel's last update of the page.
  *
- * EOPNOTSUPP: the kernel does not offer the counter at this moment, the page is not mapped, or the
- * event is inherited or counts another thread than the caller. There is no fallback to read(2).
+ * EOPNOTSUPP: cap_user_rdpmc or index is currently 0, the page is not mapped, or the
+ * event is inherited or counts a thread other than the caller. There is no fallback to read(2).
  */
 int event_read_user(struct event *e);
 /* The same without the times. */

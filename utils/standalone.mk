@@ -48,7 +48,7 @@ clean: ## remove the build, but not the cache of downloads
 
 help: ## print this
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
-	@echo 'Variables: O=FOLDER CROSS_COMPILE=PREFIX KDIR=LINUX_SOURCE CFLAGS= LDFLAGS=-static V=1'
+	@echo 'Variables: O=DIR CROSS_COMPILE=PREFIX KDIR=LINUX_SOURCE CFLAGS= LDFLAGS=-static V=1'
 
 suite: $(O)/pmu-selftests tests
 guest: $(O)/init tests

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Between two rotations, a cgroup's event reads the times of the last one.
+ * read() of an inactive cgroup event returns time_enabled as of the last rotation.
  * It mounts the perf_event controller and makes a cgroup: run it as root, in a virtual machine.
  */
 #define _GNU_SOURCE
@@ -94,8 +94,8 @@ int main(void)
 		spin(100000);
 		stale += read_enabled(fd) == before;
 	}
-	printf("saw: time_enabled stood still in %d of %d stretches of 0.1 ms\n", stale, READS);
-	printf("due: in none\n");
+	printf("got: time_enabled did not advance in %d of %d intervals of 0.1 ms\n", stale, READS);
+	printf("expected: in none\n");
 
 	put(ROOT "/cgroup.procs", '0');
 	rmdir(OWN);

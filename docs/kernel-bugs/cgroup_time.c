@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A CPU's first cgroup event, enabled from inside its cgroup, gets no time.
+ * A CPU's first cgroup event, enabled from inside its cgroup, gets no time_enabled.
  * It mounts the perf_event controller and makes a cgroup: run it as root, in a virtual machine.
  */
 #define _GNU_SOURCE
@@ -82,8 +82,8 @@ int main(void)
 	spin(500000);
 	if (read(fd, &got, sizeof(got)) != sizeof(got))
 		err(2, "read");
-	printf("saw: enabled %llu ns, after 0.5 ms in the cgroup\n", got.enabled);
-	printf("due: about 500000 ns\n");
+	printf("got: enabled %llu ns, after 0.5 ms in the cgroup\n", got.enabled);
+	printf("expected: about 500000 ns\n");
 
 	put(ROOT "/cgroup.procs", '0');
 	rmdir(OWN);

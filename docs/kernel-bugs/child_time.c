@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A child whose inherited event waits for a CPU loses its time_enabled when it ends. */
+/* An inherited event that is inactive when the child exits loses its time_enabled. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -66,7 +66,7 @@ int main(void)
 		err(2, "wait");
 	if (read(fd, &got, sizeof(got)) != sizeof(got))
 		err(2, "read");
-	printf("saw: enabled %llu ns, after a child has run for 50 ms\n", got.enabled);
-	printf("due: about 50000000 ns\n");
+	printf("got: enabled %llu ns, after a child has run for 50 ms\n", got.enabled);
+	printf("expected: about 50000000 ns\n");
 	return got.enabled < 25000000;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* SET_OUTPUT takes a 32-bit program's -1 for a descriptor. Build it for 32 bits. */
+/* PERF_EVENT_IOC_SET_OUTPUT treats a compat task's -1 as a file descriptor. Build for 32 bits. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <errno.h>
@@ -27,8 +27,8 @@ int main(void)
 	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_DUMMY };
 	int failed = ioctl(open_event(&attr), PERF_EVENT_IOC_SET_OUTPUT, -1L);
 
-	printf("saw: %s for SET_OUTPUT -1 in a %zu-bit program\n",
+	printf("got: %s for SET_OUTPUT -1 in a %zu-bit program\n",
 	       failed ? strerror(errno) : "success", 8 * sizeof(long));
-	printf("due: success\n");
+	printf("expected: success\n");
 	return failed != 0;
 }

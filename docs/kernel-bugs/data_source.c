@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An unknown data source has 0 for its level number, which is no PERF_MEM_LVLNUM_* value. */
+/* The default data_src has mem_lvl_num 0, which is not a PERF_MEM_LVLNUM_* value. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -43,7 +43,7 @@ int main(void)
 	*fresh = 1;
 	if (sample->header.type != PERF_RECORD_SAMPLE)
 		errx(2, "no sample");
-	printf("saw: mem_lvl_num %d for a page fault\n", (int)sample->source.mem_lvl_num);
-	printf("due: %d, PERF_MEM_LVLNUM_NA\n", PERF_MEM_LVLNUM_NA);
+	printf("got: mem_lvl_num %d for a page fault\n", (int)sample->source.mem_lvl_num);
+	printf("expected: %d, PERF_MEM_LVLNUM_NA\n", PERF_MEM_LVLNUM_NA);
 	return sample->source.mem_lvl_num != PERF_MEM_LVLNUM_NA;
 }

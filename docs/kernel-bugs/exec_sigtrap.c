@@ -39,7 +39,7 @@ int main(int argc, char **argv)
 		execute_with_a_fault();
 	if (wait(&status) < 0 || (WIFEXITED(status) && WEXITSTATUS(status)))
 		return 2;
-	printf("saw: the new program ends with signal %d\n", WTERMSIG(status));
-	printf("due: signal 0\n");
+	printf("got: the new program is killed by signal %d\n", WTERMSIG(status));
+	printf("expected: signal 0\n");
 	return status != 0;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A child that executes in its parent's context uses up enable_on_exec for all later children. */
+/* A child's exec() after a context swap clears enable_on_exec for all later children. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -58,7 +58,7 @@ int main(int argc, char **argv)
 		counted += count > before;
 		before = count;
 	}
-	printf("saw: %d of %d children counted after their exec\n", counted, CHILDREN);
-	printf("due: %d\n", CHILDREN);
+	printf("got: %d of %d children counted after their exec\n", counted, CHILDREN);
+	printf("expected: %d\n", CHILDREN);
 	return counted != CHILDREN;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A hardware event that names the software PMU opens on a core PMU, if there is one. */
+/* A hardware event whose extended type is the software PMU opens on a core PMU, if there is one. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <errno.h>
@@ -23,7 +23,7 @@ int main(void)
 		err(2, "plain cycles");
 	attr.config |= (unsigned long long)PERF_TYPE_SOFTWARE << PERF_PMU_TYPE_SHIFT;
 	fd = syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
-	printf("saw: %s, for the software PMU's cycles\n", fd < 0 ? strerror(errno) : "success");
-	printf("due: %s\n", strerror(ENOENT));
+	printf("got: %s, for the software PMU's cycles\n", fd < 0 ? strerror(errno) : "success");
+	printf("expected: %s\n", strerror(ENOENT));
 	return fd >= 0;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A group read gives a living child's lost count of 0 in place of the parent's. */
+/* A group read reports an inherited event's PERF_FORMAT_LOST count, 0, instead of the parent's. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -65,7 +65,7 @@ int main(void)
 		    MAP_FAILED ||
 	    ioctl(fd, PERF_EVENT_IOC_PAUSE_OUTPUT, 1))
 		err(2, "setting up");
-	/* A paused ring loses the COMM record. */
+	/* A paused ring buffer loses the COMM record. */
 	prctl(PR_SET_NAME, "renamed");
 	before = read_lost(fd);
 	child = fork();
@@ -76,7 +76,7 @@ int main(void)
 	after = read_lost(fd);
 	kill(child, SIGKILL);
 	wait(NULL);
-	printf("saw: %llu lost before a fork, %llu after it\n", before, after);
-	printf("due: no fewer after it\n");
+	printf("got: %llu lost before a fork, %llu after it\n", before, after);
+	printf("expected: no fewer after it\n");
 	return after < before;
 }

@@ -33,7 +33,7 @@ int main(void)
 	name = ring + page + ((struct perf_event_mmap_page *)ring)->data_head + NAME_OFFSET;
 	if (mprotect((void *)inside, page, PROT_READ))
 		err(2, "mprotect");
-	printf("saw: %s\n", name);
-	printf("due: [heap]\n");
+	printf("got: %s\n", name);
+	printf("expected: [heap]\n");
 	return strcmp(name, "[heap]") != 0;
 }

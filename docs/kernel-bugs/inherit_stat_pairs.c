@@ -58,7 +58,7 @@ int main(void)
 		_exit(0);
 	if (wait(NULL) < 0 || read(silent, &count, sizeof(count)) != sizeof(count))
 		err(2, "wait or read");
-	printf("saw: a dummy event has counted %llu\n", count);
-	printf("due: 0\n");
+	printf("got: a dummy event has counted %llu\n", count);
+	printf("expected: 0\n");
 	return count != 0;
 }

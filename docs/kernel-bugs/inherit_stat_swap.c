@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* With inherit_stat, a child that ends in its parent's context writes no PERF_RECORD_READ. */
+/* With inherit_stat, a child that exits after a context swap writes no PERF_RECORD_READ. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -62,7 +62,7 @@ int main(void)
 		munmap(ring, 2 * page);
 		close(fd);
 	}
-	printf("saw: %d READ records from %d children\n", records, CHILDREN);
-	printf("due: %d\n", CHILDREN);
+	printf("got: %d READ records from %d children\n", records, CHILDREN);
+	printf("expected: %d\n", CHILDREN);
 	return records != CHILDREN;
 }

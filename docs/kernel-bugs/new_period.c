@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* After PERF_EVENT_IOC_PERIOD a running software event overflows at once, then keeps the old one. */
+/* After PERF_EVENT_IOC_PERIOD an active software event overflows, then keeps the old period. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -47,7 +47,7 @@ int main(void)
 		fresh[i * page] = 1;
 	ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
 	samples = ring->data_head / sizeof(struct perf_event_header);
-	printf("saw: %llu samples in %d faults with period %llu\n", samples, FAULTS, period);
-	printf("due: %llu\n", FAULTS / period);
+	printf("got: %llu samples in %d faults with period %llu\n", samples, FAULTS, period);
+	printf("expected: %llu\n", FAULTS / period);
 	return samples != FAULTS / period;
 }

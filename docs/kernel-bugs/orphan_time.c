@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Closing a disabled leader adds the time before that to its sibling's time_enabled. */
+/* Closing a disabled leader adds the time that it was disabled to its sibling's time_enabled. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -47,7 +47,7 @@ int main(void)
 	close(leader);
 	if (read(sibling, &got, sizeof(got)) != sizeof(got))
 		err(2, "read");
-	printf("saw: enabled %llu ns, after 50 ms under a disabled leader\n", got.enabled);
-	printf("due: only the microseconds since the close\n");
+	printf("got: enabled %llu ns, after 50 ms under a disabled leader\n", got.enabled);
+	printf("expected: only the microseconds since the close\n");
 	return got.enabled > 25000000;
 }

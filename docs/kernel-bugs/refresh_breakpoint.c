@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A breakpoint that has used up its PERF_EVENT_IOC_REFRESH never counts again. */
+/* A breakpoint that has reached its PERF_EVENT_IOC_REFRESH limit never counts again. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/hw_breakpoint.h>
@@ -42,12 +42,12 @@ int main(void)
 		if (ioctl(fd, PERF_EVENT_IOC_REFRESH, 1))
 			err(2, "REFRESH");
 		watched = i;
-		/* The kernel disables the event a moment after its last overflow. */
+		/* The kernel disables the event shortly after its last overflow. */
 		usleep(10000);
 	}
 	if (read(fd, &count, sizeof(count)) != sizeof(count))
 		err(2, "read");
-	printf("saw: count %llu after %d times REFRESH and a store\n", count, ROUNDS);
-	printf("due: %d\n", ROUNDS);
+	printf("got: count %llu after %d times REFRESH and a store\n", count, ROUNDS);
+	printf("expected: %d\n", ROUNDS);
 	return count != ROUNDS;
 }

@@ -78,7 +78,7 @@ int main(void)
 	after = read_user(page);
 	if (read(fd, &count, sizeof(count)) != sizeof(count))
 		err(2, "read");
-	printf("saw: %lld in user space before RESET, %lld after it\n", before, after);
-	printf("due: 0 to %lld after it, which read(2) then gave\n", count);
+	printf("got: %lld in user space before RESET, %lld after it\n", before, after);
+	printf("expected: 0 to %lld after it, which read(2) then gave\n", count);
 	return after < 0 || after > count;
 }

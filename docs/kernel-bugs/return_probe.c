@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Under a return probe, a call chain has the probe's trampoline in place of the caller. Run it as root. */
+/* Under a uretprobe, a callchain has the trampoline instead of the caller. Run it as root. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -52,7 +52,7 @@ static uint64_t sample_the_caller(void)
 	if (ring == MAP_FAILED)
 		err(2, "mmap");
 	function(fd);
-	/* After the header, the length, the marker and the instruction. */
+	/* After the header, nr, PERF_CONTEXT_USER and the sampled IP. */
 	return ring[getpagesize() / sizeof(*ring) + 4];
 }
 
@@ -65,7 +65,7 @@ int main(void)
 	};
 	FILE *file = fopen("/sys/bus/event_source/devices/uprobe/type", "r");
 	uint64_t (*volatile sample)(void) = sample_the_caller;
-	unsigned long long due = sample(), seen;
+	unsigned long long expected = sample(), seen;
 	char type[16];
 
 	if (!file || !fgets(type, sizeof(type), file))
@@ -73,7 +73,7 @@ int main(void)
 	probe.type = strtoul(type, NULL, 10);
 	open_event(&probe);
 	seen = sample();
-	printf("saw: the caller is at %#llx\n", seen);
-	printf("due: %#llx\n", due);
-	return seen != due;
+	printf("got: the caller is at %#llx\n", seen);
+	printf("expected: %#llx\n", expected);
+	return seen != expected;
 }

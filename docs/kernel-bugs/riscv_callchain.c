@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* On RISC-V a user call chain lacks the caller of a sampled function that is no leaf. */
+/* On RISC-V a user callchain omits the caller of a sampled non-leaf function. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -54,7 +54,7 @@ int main(void)
 	caller = (unsigned long)sampled(fd, fresh);
 	if (sample->header.type != PERF_RECORD_SAMPLE || sample->entries < 3)
 		errx(2, "no call chain");
-	printf("saw: %#llx called from %#llx\n", sample->ip, sample->caller);
-	printf("due: called from %#lx\n", caller);
+	printf("got: %#llx called from %#llx\n", sample->ip, sample->caller);
+	printf("expected: called from %#lx\n", caller);
 	return sample->caller != caller;
 }

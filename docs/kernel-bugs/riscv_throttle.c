@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * On RISC-V a throttled event goes on overflowing.
+ * On RISC-V a throttled event keeps overflowing.
  * It needs a core PMU, and kernel.perf_event_max_sample_rate=1000.
  */
 #define _GNU_SOURCE
@@ -35,7 +35,7 @@ int main(void)
 		.disabled = 1,
 	};
 	long page = getpagesize();
-	int fd = open_event(&attr), throttled = 0, late = 0, most = -1;
+	int fd = open_event(&attr), throttled = 0, late = 0, max_late = -1;
 	struct perf_event_mmap_page *ring =
 		mmap(NULL, page + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	struct perf_event_header *record;
@@ -52,12 +52,12 @@ int main(void)
 		if (record->type == PERF_RECORD_UNTHROTTLE)
 			throttled = late = 0;
 		late += throttled && record->type == PERF_RECORD_SAMPLE;
-		if (throttled && late > most)
-			most = late;
+		if (throttled && late > max_late)
+			max_late = late;
 	}
-	if (most < 0)
+	if (max_late < 0)
 		errx(2, "the event was never throttled");
-	printf("saw: up to %d samples between THROTTLE and UNTHROTTLE\n", most);
-	printf("due: at most 1, of the overflow that was throttled\n");
-	return most > 1;
+	printf("got: up to %d samples between THROTTLE and UNTHROTTLE\n", max_late);
+	printf("expected: at most 1, of the overflow that was throttled\n");
+	return max_late > 1;
 }

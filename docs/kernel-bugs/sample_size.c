@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The longest user stack and the interrupted registers overflow a sample's 16-bit size. */
+/* The maximum sample_stack_user plus PERF_SAMPLE_REGS_INTR overflows the 16-bit header.size. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -34,7 +34,7 @@ int main(void)
 		.sample_regs_intr = 1,
 		.disabled = 1,
 	};
-	/* The copy ends with the address space, so keep the stack pointer 64 KiB from there. */
+	/* The dump stops at TASK_SIZE, so keep the stack pointer 64 KiB from there. */
 	volatile char depth[65536] __attribute__((unused));
 	long page = getpagesize();
 	volatile char *fresh =
@@ -52,7 +52,7 @@ int main(void)
 	ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
 	if (header->type != PERF_RECORD_SAMPLE)
 		errx(2, "no sample");
-	printf("saw: a sample whose header.size is %u\n", header->size);
-	printf("due: nearly 65536, with the stack cut to fit\n");
+	printf("got: a sample whose header.size is %u\n", header->size);
+	printf("expected: nearly 65536, with the stack truncated to fit\n");
 	return header->size < 65000;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A software sibling of another PMU than its leader's does not start when it is enabled. */
+/* A software sibling on a different PMU from its leader is not scheduled in when enabled. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <linux/perf_event.h>
@@ -51,8 +51,8 @@ int main(void)
 	spin(100000);
 	if (read(sibling, &got, sizeof(got)) != sizeof(got))
 		err(2, "read");
-	printf("saw: value %llu, enabled %llu ns, running %llu ns\n", got.value, got.enabled,
+	printf("got: value %llu, enabled %llu ns, running %llu ns\n", got.value, got.enabled,
 	       got.running);
-	printf("due: running equal to enabled\n");
+	printf("expected: running equal to enabled\n");
 	return got.running != got.enabled;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The tick does not start a throttled sibling again.
+ * The tick does not unthrottle a sibling.
  * It needs high-resolution timers, and kernel.perf_event_max_sample_rate=1000.
  */
 #define _GNU_SOURCE
@@ -31,7 +31,7 @@ static int open_clock(unsigned long long period, int leader)
 	return fd;
 }
 
-/* With no fields asked for, a sample is a header. */
+/* With sample_type 0, a sample is only a header. */
 static int samples_in_100_ms(int leader)
 {
 	long page = getpagesize();
@@ -59,7 +59,7 @@ int main(void)
 
 	if (alone < 50 || alone > 500)
 		errx(2, "%d samples: the limit is not 1000 a second", alone);
-	printf("saw: %d samples of a sibling, %d of an event alone\n", as_sibling, alone);
-	printf("due: about as many\n");
+	printf("got: %d samples of a sibling, %d of an event alone\n", as_sibling, alone);
+	printf("expected: about as many\n");
 	return as_sibling < alone / 2;
 }

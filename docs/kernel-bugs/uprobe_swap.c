@@ -86,7 +86,7 @@ int main(void)
 	/* An event that is not inherited prevents the swap. */
 	open_event(&dummy);
 	unswapped = count_calls(&attr);
-	printf("saw: %llu calls with context swaps, %llu without\n", swapped, unswapped);
-	printf("due: %d both times\n", CHILDREN);
+	printf("got: %llu calls with context swaps, %llu without\n", swapped, unswapped);
+	printf("expected: %d both times\n", CHILDREN);
 	return swapped != CHILDREN || unswapped != CHILDREN;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A wakeup at the watermark sends no signal, unless an overflow caused it. */
+/* A wakeup_watermark wakeup sends no SIGIO, unless an overflow caused it. */
 #define _GNU_SOURCE
 #include <err.h>
 #include <fcntl.h>
@@ -44,8 +44,8 @@ int main(void)
 		err(2, "setting up");
 	prctl(PR_SET_NAME, "renamed");
 	got = sigtimedwait(&io, NULL, &(struct timespec) { .tv_sec = 1 });
-	printf("saw: %s after %llu bytes of records\n", got == SIGIO ? "SIGIO" : "no signal",
+	printf("got: %s after %llu bytes of records\n", got == SIGIO ? "SIGIO" : "no signal",
 	       (unsigned long long)ring->data_head);
-	printf("due: SIGIO after more than 1 byte\n");
+	printf("expected: SIGIO after more than 1 byte\n");
 	return got != SIGIO;
 }

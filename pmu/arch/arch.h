@@ -4,9 +4,9 @@
  *
  * arch_read_counter(index, &raw)  false if the user page's @index names no counter, as 0 does
  * arch_read_timer()               the timer from which the user page's times are derived
- * ARCH_USER_READ_CONFIG1          the bits by which an event asks for user access
- * ARCH_WIDE_COUNTER_CONFIG1       those by which it asks for the widest counter
- * ARCH_BREAKPOINT_LENGTH          the length that the kernel wants of a breakpoint on code
+ * ARCH_USER_READ_CONFIG1          the config1 bits that request user access
+ * ARCH_WIDE_COUNTER_CONFIG1       the config1 bits that request the widest counter
+ * ARCH_BREAKPOINT_LENGTH          the bp_len that an execute breakpoint requires
  */
 #ifndef PMU_ARCH_ARCH_H
 #define PMU_ARCH_ARCH_H

@@ -36,14 +36,14 @@ int breakpoint_resolve(struct parse *p, const char *name)
 	strcpy(copy, name + strlen(BREAKPOINT_PREFIX));
 	length = strsep(&access, ":");
 	if (!name_number(strsep(&length, "/"), &number))
-		return name_malformed(p, "the address is no number of up to 64 bits");
+		return name_malformed(p, "the address is not a 64-bit number");
 	attr->type = PERF_TYPE_BREAKPOINT;
 	attr->bp_addr = number;
 	if (parse_access(p, access ? access : "rw"))
 		return -1;
 	number = attr->bp_type == HW_BREAKPOINT_X ? ARCH_BREAKPOINT_LENGTH : HW_BREAKPOINT_LEN_4;
 	if (length && (!name_number(length, &number) || !number))
-		return name_malformed(p, "the length is no number above 0");
+		return name_malformed(p, "the length is not a positive number");
 	attr->bp_len = number;
 	p->out->description = "Accesses of an address";
 	return 0;

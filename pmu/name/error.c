@@ -4,7 +4,7 @@
 
 #include "pmu/name/internal.h"
 
-/* So long a name leaves room for the rest of the message. */
+/* Truncates a name, to leave room for the rest of the message. */
 #define SHOWN "%.120s"
 #define CAUSE_SIZE 400
 
@@ -37,13 +37,12 @@ int event_error_refused(struct event_error *error, const char *event, const char
 	int number = errno;
 
 	return fail_as(error, EVENT_REFUSED, number, event,
-		       "the kernel refuses '" SHOWN "' (%s): %s", event, strerror(number), why);
+		       "the kernel rejects '" SHOWN "' (%s): %s", event, strerror(number), why);
 }
 
 int event_error_no_memory(struct event_error *error, const char *event)
 {
-	return fail_as(error, EVENT_REFUSED, ENOMEM, event, "no memory is left for '" SHOWN "'",
-		       event);
+	return fail_as(error, EVENT_REFUSED, ENOMEM, event, "out of memory for '" SHOWN "'", event);
 }
 
 int name_malformed(const struct parse *p, const char *why, ...)

@@ -12,8 +12,8 @@ static const struct generic {
 } generics[] = {
 	{ HARDWARE(CPU_CYCLES), "cycles", "cpu-cycles", "Cycles of the core's clock" },
 	{ HARDWARE(INSTRUCTIONS), "instructions", NULL, "Retired instructions" },
-	{ HARDWARE(CACHE_REFERENCES), "cache-references", NULL, "Accesses of a cache, often the last" },
-	{ HARDWARE(CACHE_MISSES), "cache-misses", NULL, "Misses of a cache, often the last" },
+	{ HARDWARE(CACHE_REFERENCES), "cache-references", NULL, "Accesses of a cache, often the LLC" },
+	{ HARDWARE(CACHE_MISSES), "cache-misses", NULL, "Misses of a cache, often the LLC" },
 	{ HARDWARE(BRANCH_INSTRUCTIONS), "branches", "branch-instructions", "Retired branches" },
 	{ HARDWARE(BRANCH_MISSES), "branch-misses", NULL, "Mispredicted branches" },
 	{ HARDWARE(BUS_CYCLES), "bus-cycles", NULL, "Cycles of the bus clock" },
@@ -26,7 +26,7 @@ static const struct generic {
 	{ SOFTWARE(TASK_CLOCK), "task-clock", NULL, "Time for which the task ran", "ns" },
 	{ SOFTWARE(PAGE_FAULTS), "page-faults", "faults", "Page faults" },
 	{ SOFTWARE(CONTEXT_SWITCHES), "context-switches", "cs", "Context switches" },
-	{ SOFTWARE(CPU_MIGRATIONS), "cpu-migrations", "migrations", "Moves to another CPU" },
+	{ SOFTWARE(CPU_MIGRATIONS), "cpu-migrations", "migrations", "Migrations to another CPU" },
 	{ SOFTWARE(PAGE_FAULTS_MIN), "minor-faults", NULL, "Page faults that needed no I/O" },
 	{ SOFTWARE(PAGE_FAULTS_MAJ), "major-faults", NULL, "Page faults that needed I/O" },
 	{ SOFTWARE(ALIGNMENT_FAULTS), "alignment-faults", NULL, "Unaligned accesses that trapped" },
@@ -87,7 +87,7 @@ static int resolve_preset(struct parse *p, const struct preset *preset, const st
 		    sysfs_find(pmu, "events", preset->advertised, file))
 			return terms_resolve(p, pmu, file);
 	}
-	return name_cannot_encode(p, "the PMU at hand has no event for this preset");
+	return name_cannot_encode(p, "the core PMU has no event for this preset");
 }
 
 static int resolve_table(struct parse *p, const char *name)

@@ -20,9 +20,9 @@
 #define NO_MATCH 1
 #define BREAKPOINT_PREFIX "mem:"
 #define ATTR_WORDS 4
-#define MOST_TERMS 64
+#define MAX_TERMS 64
 
-/* One name on its way to attributes. */
+/* The state of parsing one name. */
 struct parse {
 	const struct event_names *names;
 	/* The whole name, for errors. */
@@ -43,7 +43,7 @@ struct nearest {
 struct event_vendor {
 	int (*resolve)(struct parse *p, const char *name);
 	void (*visit)(unsigned int kinds, event_visitor *visit, void *context);
-	const char *(*lack)(void);
+	const char *(*unavailable_reason)(void);
 };
 
 /* error.c: all set errno and return -1. */
@@ -79,18 +79,17 @@ void cache_visit(event_visitor *visit, void *context);
 
 /* sysfs.c */
 typedef void file_visitor(const char *file, void *context);
-/* In alphabetical order. A folder that cannot be read is empty. */
-void folder_visit(file_visitor *visit, void *context, const char *path, ...) PRINTF_LIKE(3, 4);
+/* In alphabetical order. A directory that cannot be read is empty. */
+void dir_visit(file_visitor *visit, void *context, const char *path, ...) PRINTF_LIKE(3, 4);
 bool name_is_file_name(const char *name);
-/* The file in the PMU's @folder that is called @name, in whatever letter case. */
-bool sysfs_find(const struct pmu *pmu, const char *folder, const char *name,
-		char file[NAME_MAX + 1]);
+/* The file in the PMU's @dir that is called @name, ignoring case. */
+bool sysfs_find(const struct pmu *pmu, const char *dir, const char *name, char file[NAME_MAX + 1]);
 bool sysfs_is_event(const char *file);
 void sysfs_read_unit(const struct pmu *pmu, const char *file, char unit[EVENT_UNIT_SIZE],
 		     double *scale);
 void sysfs_visit(const struct pmu *pmu, event_visitor *visit, void *context);
 
-/* terms.c: both cut @terms up. */
+/* terms.c: both modify @terms. */
 int terms_resolve(struct parse *p, const struct pmu *pmu, char *terms);
 /* Those that need no PMU, on an event that is resolved already. */
 int terms_apply_common(struct parse *p, char *terms);

@@ -13,7 +13,7 @@ struct reader {
 	size_t capacity;
 };
 
-/* Blanks may stand at either end and beside punctuation, but do not split a word. */
+/* Whitespace is allowed at either end and beside punctuation, but not inside a word. */
 static int drop_blanks(const struct parse *p, char *out)
 {
 	const char *start = out;

@@ -3,9 +3,9 @@
 #include "pmu/name/internal.h"
 
 #define MODIFIERS "ukhGHIpDe"
-/* They steer the perf tool, and stand for no attribute. */
+/* These only affect the perf tool, and set nothing in perf_event_attr. */
 #define PERF_TOOL_MODIFIERS "PSWbR"
-#define MOST_PRECISE 3
+#define MAX_PRECISE 3
 
 bool name_is_modifiers(const char *text)
 {
@@ -18,12 +18,12 @@ static int check_letters(const struct parse *p, const char *modifiers)
 		return name_malformed(p, "a modifier must follow ':'");
 	for (const char *c = modifiers; *c; c++) {
 		if (strchr(PERF_TOOL_MODIFIERS, *c))
-			return name_cannot_encode(p, "the modifier '%c' steers the perf tool only",
+			return name_cannot_encode(p, "the modifier '%c' only affects the perf tool",
 						  *c);
 		if (*c == ':' && c > modifiers && c[1] && c[1] != ':')
 			continue;
 		if (!strchr(MODIFIERS, *c))
-			return name_malformed(p, "'%c' is none of the modifiers " MODIFIERS, *c);
+			return name_malformed(p, "'%c' is not one of the modifiers " MODIFIERS, *c);
 		if (*c != 'p' && strchr(c + 1, *c))
 			return name_malformed(p, "the modifier '%c' is given twice", *c);
 	}
@@ -68,7 +68,7 @@ int name_apply_modifiers(const struct parse *p, const char *modifiers, bool on_t
 		return -1;
 	for (const char *c = modifiers; *c; c++)
 		precise += *c == 'p';
-	if (precise > MOST_PRECISE)
+	if (precise > MAX_PRECISE)
 		return name_malformed(p, "the modifier 'p' may be given up to three times");
 	if (!on_top)
 		attr->exclude_guest = 0;

@@ -25,8 +25,8 @@ void event_names_free(struct event_names *names)
 const char *event_vendor_lack(const struct event_names *names)
 {
 	if (!names->vendor)
-		return "this program takes no vendor events, which need libpfm4: 'pmu encode' gives their raw names";
-	return names->vendor->lack();
+		return "this program has no vendor events, which need libpfm4: 'pmu encode' gives their raw names";
+	return names->vendor->unavailable_reason();
 }
 
 void event_names_visit(const struct event_names *names, unsigned int kinds, event_visitor *visit,

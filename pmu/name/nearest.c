@@ -12,32 +12,32 @@ static bool same_letter(char a, char b)
 	return tolower((unsigned char)a) == tolower((unsigned char)b);
 }
 
-/* An edit inserts, drops or replaces a letter, or swaps two neighbours. Gives up at @enough. */
-static size_t edit_distance(const char *a, const char *b, size_t enough)
+/* An edit inserts, drops or replaces a letter, or swaps two neighbours. Gives up at @limit. */
+static size_t edit_distance(const char *a, const char *b, size_t limit)
 {
 	size_t rows = strnlen(a, COMPARED), columns = strnlen(b, COMPARED);
 	unsigned char cost[COMPARED + 1][COMPARED + 1];
 
-	if (MAX(rows, columns) - MIN(rows, columns) >= enough)
-		return enough;
+	if (MAX(rows, columns) - MIN(rows, columns) >= limit)
+		return limit;
 	for (size_t i = 0; i <= rows; i++) {
-		size_t least_of_row = i;
+		size_t row_min = i;
 
 		for (size_t j = 0; j <= columns; j++) {
-			size_t least = i + j;
+			size_t best = i + j;
 
 			if (i && j) {
-				least = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
-				least = MIN(least, MIN(cost[i - 1][j], cost[i][j - 1]) + 1U);
+				best = cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]);
+				best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1U);
 			}
 			if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
 			    same_letter(a[i - 2], b[j - 1]))
-				least = MIN(least, cost[i - 2][j - 2] + 1U);
-			cost[i][j] = least;
-			least_of_row = MIN(least_of_row, least);
+				best = MIN(best, cost[i - 2][j - 2] + 1U);
+			cost[i][j] = best;
+			row_min = MIN(row_min, best);
 		}
-		if (least_of_row >= enough)
-			return enough;
+		if (row_min >= limit)
+			return limit;
 	}
 	return cost[rows][columns];
 }

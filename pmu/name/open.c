@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Opening an event for what its name asks, and no more. */
+/* Opening a named event, with perf's fallbacks for exclude_guest and exclude_kernel. */
 #include "pmu/explain.h"
 #include "pmu/name/internal.h"
 
-/* Some PMUs can leave nothing out. */
+/* A PMU with PERF_PMU_CAP_NO_EXCLUDE rejects exclude_guest. */
 static int open_with_or_without_guests(struct named_event *e, pid_t pid, int cpu, int group_fd)
 {
 	struct perf_event_attr *attr = &e->event.attr;
@@ -36,7 +36,7 @@ static int rename_as_user_only(struct event *e, struct event_error *error)
 int named_event_open(struct named_event *e, pid_t pid, int cpu, int group_fd,
 		     struct event_error *error)
 {
-	struct perf_event_attr *attr = &e->event.attr, asked = *attr;
+	struct perf_event_attr *attr = &e->event.attr, original = *attr;
 
 	if (!open_with_or_without_guests(e, pid, cpu, group_fd))
 		return 0;
@@ -44,10 +44,10 @@ int named_event_open(struct named_event *e, pid_t pid, int cpu, int group_fd,
 		attr->exclude_kernel = attr->exclude_hv = 1;
 		if (!open_with_or_without_guests(e, pid, cpu, group_fd))
 			return rename_as_user_only(&e->event, error);
-		/* Unless there is no such event, the first refusal has the remedy. */
+		/* Unless there is no such event, the first error is the one to report. */
 		if (errno != ENOENT)
 			errno = EACCES;
-		*attr = asked;
+		*attr = original;
 	}
 	return event_error_refused(error, e->event.name, event_explain_open(&e->event, errno));
 }

@@ -4,8 +4,8 @@
 
 #include "pmu/name/internal.h"
 
-/* The edits that still pass for a typing error. */
-#define SLIP 2
+/* The largest edit distance that counts as a typo. */
+#define MAX_TYPO_DISTANCE 2
 
 static bool parse_digits(const char *text, int base, unsigned long long *number)
 {
@@ -60,7 +60,7 @@ static int resolve_raw(struct parse *p, const char *name)
 static int resolve_advertised(struct parse *p, const char *name)
 {
 	const struct pmu_list *list = &p->names->pmus;
-	const struct pmu *owner = NULL, *rival = NULL;
+	const struct pmu *owner = NULL, *other = NULL;
 	char file[NAME_MAX + 1];
 
 	for (size_t i = 0; i < list->count; i++) {
@@ -70,14 +70,14 @@ static int resolve_advertised(struct parse *p, const char *name)
 			continue;
 		if (!owner || pmu == p->names->core || (pmu->core && !owner->core))
 			owner = pmu;
-		else if (!rival)
-			rival = pmu;
+		else if (!other)
+			other = pmu;
 	}
 	if (!owner)
 		return NO_MATCH;
-	if (rival && !owner->core)
+	if (other && !owner->core)
 		return name_cannot_encode(p, "several PMUs have it: write %s/%s/ or %s/%s/",
-					  owner->name, name, rival->name, name);
+					  owner->name, name, other->name, name);
 	return terms_resolve(p, owner, strcpy(file, name));
 }
 
@@ -111,7 +111,7 @@ static void offer_entry(const struct event_entry *entry, void *nearest)
 		nearest_offer(nearest, entry->alias);
 }
 
-static const char *tracepoint_lack(const struct event_names *names)
+static const char *tracefs_error(const struct event_names *names)
 {
 	char tracefs[PATH_MAX];
 
@@ -132,10 +132,10 @@ static int unknown_event(const struct parse *p, const char *name)
 		return fail_with(ENOENT);
 	event_names_visit(p->names, has_colon ? EVENT_ALL_KINDS : ~EVENT_TRACEPOINT, offer_entry,
 			  &nearest);
-	/* What the machine lacks is beside the point after a slip of the finger. */
-	if (nearest.distance > SLIP && has_colon)
-		first = tracepoint_lack(p->names);
-	if (nearest.distance > SLIP || strchr(name, '_'))
+	/* Missing tracefs or libpfm is irrelevant if the name is only a typo. */
+	if (nearest.distance > MAX_TYPO_DISTANCE && has_colon)
+		first = tracefs_error(p->names);
+	if (nearest.distance > MAX_TYPO_DISTANCE || strchr(name, '_'))
 		second = event_vendor_lack(p->names);
 	if (!first || !second)
 		return name_unknown(p, &nearest, first ? first : second);
@@ -143,7 +143,7 @@ static int unknown_event(const struct parse *p, const char *name)
 	return name_unknown(p, &nearest, remark);
 }
 
-/* As perf does, leave guests out. PMUs outside the cores tend to refuse that. */
+/* As perf does, set exclude_guest, except on uncore PMUs, which tend to reject it. */
 static void classify(struct parse *p)
 {
 	const struct pmu_list *list = &p->names->pmus;
@@ -170,7 +170,7 @@ static int resolve_vendor(struct parse *p, const char *name)
 	int result = p->names->vendor ? p->names->vendor->resolve(p, name) : NO_MATCH;
 	struct perf_event_attr *attr = &p->out->event.attr;
 
-	/* libpfm leaves it to the kernel which of Arm's kinds of core takes a raw event. */
+	/* libpfm leaves it to the kernel which big.LITTLE PMU gets a raw event. */
 	if (!result && attr->type == PERF_TYPE_RAW && !pmu_of_event(&p->names->pmus, attr))
 		attr->type = raw_type(p->names);
 	if (result == NO_MATCH && strstr(name, "::") && event_vendor_lack(p->names))
@@ -260,7 +260,7 @@ static int resolve_with_terms(struct parse *p, const char *head, char *terms)
 	}
 	for (size_t i = 0; i < list->count; i++)
 		nearest_offer(&nearest, list->pmus[i].name);
-	return name_unknown(p, &nearest, "no PMU or event is called so");
+	return name_unknown(p, &nearest, "no PMU or event has this name");
 }
 
 int name_resolve(struct parse *p)

@@ -7,7 +7,7 @@
 
 #include "pmu/name/internal.h"
 
-void folder_visit(file_visitor *visit, void *context, const char *format, ...)
+void dir_visit(file_visitor *visit, void *context, const char *format, ...)
 {
 	struct dirent **entries = NULL;
 	int count;
@@ -22,7 +22,7 @@ void folder_visit(file_visitor *visit, void *context, const char *format, ...)
 	free(entries);
 }
 
-/* No name may lead out of its folder. */
+/* A name must not escape its directory. */
 bool name_is_file_name(const char *name)
 {
 	return *name && *name != '.' && !strchr(name, '/') && strlen(name) <= NAME_MAX;
@@ -34,19 +34,18 @@ static void match_any_case(const char *file, void *wanted)
 		strcpy(wanted, file);
 }
 
-bool sysfs_find(const struct pmu *pmu, const char *folder, const char *name,
-		char file[NAME_MAX + 1])
+bool sysfs_find(const struct pmu *pmu, const char *dir, const char *name, char file[NAME_MAX + 1])
 {
 	if (!name_is_file_name(name) || !sysfs_is_event(name))
 		return false;
 	strcpy(file, name);
-	if (pmu_file_exists("%s/%s/%s", pmu->path, folder, file))
+	if (pmu_file_exists("%s/%s/%s", pmu->path, dir, file))
 		return true;
-	folder_visit(match_any_case, file, "%s/%s", pmu->path, folder);
-	return pmu_file_exists("%s/%s/%s", pmu->path, folder, file);
+	dir_visit(match_any_case, file, "%s/%s", pmu->path, dir);
+	return pmu_file_exists("%s/%s/%s", pmu->path, dir, file);
 }
 
-/* The other files say something about an event. */
+/* Files with these suffixes are attributes of an event. */
 bool sysfs_is_event(const char *file)
 {
 	static const char *const suffixes[] = { ".unit", ".scale", ".per-pkg", ".snapshot" };
@@ -109,5 +108,5 @@ static void visit_event(const char *file, void *context)
 
 void sysfs_visit(const struct pmu *pmu, event_visitor *visit, void *context)
 {
-	folder_visit(visit_event, &(struct walk) { pmu, visit, context }, "%s/events", pmu->path);
+	dir_visit(visit_event, &(struct walk) { pmu, visit, context }, "%s/events", pmu->path);
 }

@@ -55,8 +55,7 @@ static int term_number(const struct parse *p, const struct term *term, __u64 *nu
 	unsigned long long value = 1;
 
 	if (term->value && !name_number(term->value, &value))
-		return name_malformed(p, "the value of '%s' is no number of up to 64 bits",
-				      term->key);
+		return name_malformed(p, "the value of '%s' is not a 64-bit number", term->key);
 	*number = value;
 	return 0;
 }
@@ -94,8 +93,8 @@ static int unknown_term(const struct parse *p, const struct pmu *pmu, const char
 	struct nearest nearest = { .wanted = key };
 
 	if (pmu && p->error) {
-		folder_visit(offer_file, &nearest, "%s/format", pmu->path);
-		folder_visit(offer_file, &nearest, "%s/events", pmu->path);
+		dir_visit(offer_file, &nearest, "%s/format", pmu->path);
+		dir_visit(offer_file, &nearest, "%s/events", pmu->path);
 	}
 	for (int i = !pmu; i < ATTR_WORDS; i++)
 		nearest_offer(&nearest, word_names[i]);
@@ -182,7 +181,7 @@ static bool has_key(const struct term *terms, size_t count, const char *key)
 	return false;
 }
 
-/* @given are the user's own terms, which must answer each "?". */
+/* @given are the user's own terms, which must supply a value for each "?". */
 static int apply_event(struct encoding *encoding, const struct term *given, size_t count)
 {
 	char *rest = encoding->event_terms;
@@ -191,7 +190,8 @@ static int apply_event(struct encoding *encoding, const struct term *given, size
 
 	if (pmu_file_read(rest, sizeof(encoding->event_terms), "%s/events/%s", encoding->pmu->path,
 			  encoding->event))
-		return name_cannot_encode(p, "sysfs does not give its terms: %s", strerror(errno));
+		return name_cannot_encode(p, "cannot read its terms from sysfs: %s",
+					  strerror(errno));
 	while (next_term(&rest, &term)) {
 		if (term.value && !strcmp(term.value, "?")) {
 			if (!has_key(given, count, term.key))
@@ -209,7 +209,7 @@ static int apply_event(struct encoding *encoding, const struct term *given, size
 int terms_resolve(struct parse *p, const struct pmu *pmu, char *text)
 {
 	struct encoding encoding = { .p = p, .pmu = pmu };
-	struct term terms[MOST_TERMS], term;
+	struct term terms[MAX_TERMS], term;
 	char file[NAME_MAX + 1];
 	size_t count = 0;
 
@@ -218,9 +218,8 @@ int terms_resolve(struct parse *p, const struct pmu *pmu, char *text)
 	while (text && *text && next_term(&text, &term)) {
 		if (term.value || sysfs_find(pmu, "format", term.key, file) ||
 		    !sysfs_find(pmu, "events", term.key, file)) {
-			if (count == MOST_TERMS)
-				return name_past_limit(p, "a name has at most %d terms",
-						       MOST_TERMS);
+			if (count == MAX_TERMS)
+				return name_past_limit(p, "a name has at most %d terms", MAX_TERMS);
 			terms[count++] = term;
 		} else if (*encoding.event) {
 			return name_malformed(p, "'%s' and '%s' are two events", encoding.event,

@@ -30,7 +30,8 @@ int tracepoint_resolve(struct parse *p, const char *name)
 	    !pmu_file_exists("%s/events/%s/%s/id", tracefs, system, event))
 		return NO_MATCH;
 	if (pmu_file_read_number(&id, "%s/events/%s/%s/id", tracefs, system, event))
-		return name_cannot_encode(p, "tracefs does not give its ID: %s", strerror(errno));
+		return name_cannot_encode(p, "cannot read its ID from tracefs: %s",
+					  strerror(errno));
 	p->out->event.attr.type = PERF_TYPE_TRACEPOINT;
 	p->out->event.attr.config = id;
 	p->out->description = DESCRIPTION;
@@ -61,7 +62,7 @@ static void visit_system(const char *system, void *context)
 	struct walk *walk = context;
 
 	walk->system = system;
-	folder_visit(visit_event, walk, "%s/events/%s", walk->tracefs, system);
+	dir_visit(visit_event, walk, "%s/events/%s", walk->tracefs, system);
 }
 
 void tracepoint_visit(const struct event_names *names, event_visitor *visit, void *context)
@@ -69,5 +70,5 @@ void tracepoint_visit(const struct event_names *names, event_visitor *visit, voi
 	struct walk walk = { .visit = visit, .context = context };
 
 	if (!event_names_tracefs(names, walk.tracefs, sizeof(walk.tracefs)))
-		folder_visit(visit_system, &walk, "%s/events", walk.tracefs);
+		dir_visit(visit_system, &walk, "%s/events", walk.tracefs);
 }

@@ -11,7 +11,7 @@
 /* libpfm has its own meaning for the other letters. */
 #define SHARED_MODIFIERS "ukhGHIpD"
 
-/* libpfm keeps global state, and no lock. A visitor may parse, so this one nests. */
+/* libpfm keeps global state, and no lock. A visitor may parse, so this lock is recursive. */
 static pthread_mutex_t lock;
 static bool started;
 
@@ -32,7 +32,7 @@ static void take_lock(void)
 	pthread_mutex_lock(&lock);
 }
 
-/* Takes the lock. If libpfm does not start, each later call tells. */
+/* Takes the lock. If pfm_initialize() fails, each later libpfm call reports it. */
 static void enter(void)
 {
 	take_lock();
@@ -49,7 +49,7 @@ void event_vendor_release(void)
 	pthread_mutex_unlock(&lock);
 }
 
-/* The generic events, which libpfm has too, are no vendor's. */
+/* The generic events, which libpfm has too, are not vendor events. */
 static bool get_model(pfm_pmu_t id, pfm_pmu_info_t *model)
 {
 	*model = (pfm_pmu_info_t) { .size = sizeof(*model) };
@@ -93,7 +93,7 @@ static size_t event_length(const char *name)
 	return event - name + strcspn(event, ":.");
 }
 
-/* libpfm tells that some word is wrong. It is the first with which the event is not found. */
+/* libpfm does not report which word is wrong: find the first that pfm_find_event() rejects. */
 static int unknown_word(const struct parse *p, const pfm_event_info_t *event, char *name)
 {
 	char *rest = name + event_length(name), *word, probe[EVENT_NAME_SIZE + 32];
@@ -105,7 +105,7 @@ static int unknown_word(const struct parse *p, const pfm_event_info_t *event, ch
 		snprintf(probe, sizeof(probe), "%s:%s", name, word);
 	} while (rest && pfm_find_event(probe) != PFM_ERR_ATTR);
 	nearest = nearest_mask(event, word);
-	return name_unknown(p, &nearest, "it is no unit mask or modifier of the event");
+	return name_unknown(p, &nearest, "it is not a unit mask or modifier of the event");
 }
 
 static int explain_absent_model(const struct parse *p, const char *name)
@@ -218,7 +218,7 @@ static void visit_all(unsigned int kinds, event_visitor *visit, void *context)
 	pthread_mutex_unlock(&lock);
 }
 
-static const char *lack(void)
+static const char *unavailable_reason(void)
 {
 	bool found = false;
 	pfm_pmu_info_t model;
@@ -245,7 +245,7 @@ static void visit_all(unsigned int kinds, event_visitor *visit, void *context)
 {
 }
 
-static const char *lack(void)
+static const char *unavailable_reason(void)
 {
 	return "vendor events need libpfm4: install libpfm4-dev, and build again";
 }
@@ -254,7 +254,7 @@ static const char *lack(void)
 
 void event_names_init(struct event_names *names, const char *sysfs)
 {
-	static const struct event_vendor libpfm = { resolve, visit_all, lack };
+	static const struct event_vendor libpfm = { resolve, visit_all, unavailable_reason };
 
 	event_names_init_plain(names, sysfs);
 	names->vendor = &libpfm;

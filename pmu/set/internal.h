@@ -8,11 +8,11 @@
 #include "pmu/set.h"
 
 struct counter {
-	/* The set's members of its group are those from @first up to, and without, @end. */
+	/* The set's members of its group are those in [@first, @end). */
 	size_t first, end;
 	unsigned long long id;
 	/*
-	 * The reading at the last reset. The kernel's own reset would leave the times, and with a
+	 * The reading at the last reset. PERF_EVENT_IOC_RESET would leave the times, and with a
 	 * running counter it can put the user page off by the counter's range.
 	 */
 	struct event_result zero;

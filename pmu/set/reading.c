@@ -24,7 +24,7 @@ static bool read_in_user_space(struct counter_set *set, const struct counter *gr
 	return true;
 }
 
-/* The kernel lists members in the order in which they joined, perhaps among strangers. */
+/* The kernel lists members in the order they were opened, perhaps with other sets' events. */
 static __attribute__((noinline)) int read_whole_group(struct counter_set *set,
 						      const struct counter *group)
 {
@@ -41,7 +41,7 @@ static __attribute__((noinline)) int read_whole_group(struct counter_set *set,
 		read_format_decode(first->attr.read_format, data, i, result);
 		next += result->id == set->counters[next].id;
 	}
-	/* The group has fallen apart, as it does when its leader is closed. */
+	/* The group has been split up, as happens when its leader is closed. */
 	return next == group->end ? 0 : fail_with(ECHILD);
 }
 

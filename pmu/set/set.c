@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Opening, closing and switching a counter set. */
+/* Opening, closing, enabling and disabling a counter set. */
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,7 +79,7 @@ static int open_counter(struct counter_set *set, size_t index, const struct coun
 
 	if (!set->has_outer_leader && counter->first != index)
 		group_fd = set_event(set, counter->first)->fd;
-	/* The first member's read brings the whole group, in which the IDs tell ours. */
+	/* Reading the first member returns the whole group; the IDs identify our events. */
 	if (!is_alone && counter->first == index)
 		e->attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_ID;
 	e->attr.disabled = is_leader(set, index);
@@ -89,8 +89,8 @@ static int open_counter(struct counter_set *set, size_t index, const struct coun
 	if (named_event_open(named, target->pid, target->cpu, group_fd, error))
 		return -1;
 	if (!is_alone && event_id(e, &counter->id))
-		return event_error_refused(error, e->name, "it does not tell the event's ID");
-	/* Without the page, which the locked-memory budget may forbid, reads are system calls. */
+		return event_error_refused(error, e->name, "PERF_EVENT_IOC_ID failed");
+	/* Without the page, which the mlock limit may deny, reads are system calls. */
 	if (wants_page)
 		event_map_page(e);
 	return 0;
@@ -99,7 +99,7 @@ static int open_counter(struct counter_set *set, size_t index, const struct coun
 static int fill(struct counter_set *set, const struct event_names *names, const char *events,
 		const struct counter_target *target, struct event_error *error)
 {
-	/* On Arm, a read that is moved to another kind of core half-way would fault. */
+	/* On Arm, migrating to another core type during a user-space read would fault. */
 	bool may_read_in_user_space = !target->pid && !(target->flags & COUNTERS_INHERITED) &&
 				      !set->has_outer_leader && names->pmus.cores == 1;
 	bool with_cycles = target->flags & COUNTERS_WITH_CYCLES;
@@ -133,7 +133,7 @@ int counter_set_open(struct counter_set **set, const char *events, struct counte
 	result = fill(*set, &names, events, &target, error);
 	saved = errno;
 	event_names_free(&names);
-	/* Its event is about to move or go. */
+	/* The failed event is about to be moved or freed. */
 	event_take_failed();
 	if (result) {
 		counter_set_close(*set);

@@ -51,7 +51,7 @@ static struct counter_set *open_set(const char *list)
 	return set;
 }
 
-/* Keeps the least time, since noise only adds to it. */
+/* Keeps the minimum time, since noise only adds to it. */
 static void measure(const char *list, struct cost *cost)
 {
 	static struct counter_reading readings[MANY];
@@ -75,7 +75,7 @@ static int enable_bare(struct counter_set *set)
 	return 0;
 }
 
-static void time_enable(const char *list, int (*enable)(struct counter_set *set), u64 *least)
+static void time_enable(const char *list, int (*enable)(struct counter_set *set), u64 *min_ns)
 {
 	struct counter_set *set = open_set(list);
 	u64 start = wall_ns();
@@ -83,7 +83,7 @@ static void time_enable(const char *list, int (*enable)(struct counter_set *set)
 	if (enable(set))
 		die("cannot enable the set: %s", strerror(errno));
 	start = wall_ns() - start;
-	*least = MIN(*least, start);
+	*min_ns = MIN(*min_ns, start);
 	counter_set_close(set);
 }
 

@@ -49,7 +49,7 @@ int main(void)
 	e.attr.exclude_kernel = 1;
 	if (event_open(&e))
 		die("cannot open an event: %s", strerror(errno));
-	/* By turns, so that a change of pace hits both alike. */
+	/* Interleaved, so that a change in CPU speed affects both equally. */
 	for (int round = 0; round < ROUNDS; round++) {
 		library[round] = time_library();
 		bare[round] = time_bare();

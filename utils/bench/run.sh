@@ -11,11 +11,11 @@ for tool in perf hyperfine; do
 done
 make_scratch
 
-# row WHAT OURS PEER PEER'S-NAME MOST-RATIO
+# row WHAT OURS PEER PEER'S-NAME MAX-RATIO
 row() {
-	awk -v what="$1" -v ours="$2" -v peer="$3" -v name="$4" -v most="$5" 'BEGIN {
+	awk -v what="$1" -v ours="$2" -v peer="$3" -v name="$4" -v max="$5" 'BEGIN {
 		printf "%-38s %8s %8s  %-17s %6.2f  %-4s %s\n", what, ours, peer, name, ours / peer,
-			most, ours / peer <= most ? "met" : "MISSED"
+			max, ours / peer <= max ? "met" : "MISSED"
 	}'
 }
 

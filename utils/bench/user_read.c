@@ -23,21 +23,21 @@ static void check(int result)
 		die("a call failed; is kernel.perf_user_access 1?");
 }
 
-/* The least of some rounds, since an interrupt only adds. Each includes the call's arguments. */
-#define DEFINE_COUNT(name, call)                                \
-	static u64 name(void)                                   \
-	{                                                       \
-		u64 least = ~0ULL;                              \
-                                                                \
-		for (int round = 0; round < ROUNDS; round++) {  \
-			int failed = event_reset(&meter);       \
-                                                                \
-			for (int i = 0; i < READS; i++)         \
-				failed |= (call);               \
-			check(failed | event_read(&meter));     \
-			least = MIN(least, meter.result.value); \
-		}                                               \
-		return least;                                   \
+/* The minimum of several rounds, as an interrupt only adds. Each includes the call's arguments. */
+#define DEFINE_COUNT(name, call)                               \
+	static u64 name(void)                                  \
+	{                                                      \
+		u64 min = ~0ULL;                               \
+                                                               \
+		for (int round = 0; round < ROUNDS; round++) { \
+			int failed = event_reset(&meter);      \
+                                                               \
+			for (int i = 0; i < READS; i++)        \
+				failed |= (call);              \
+			check(failed | event_read(&meter));    \
+			min = MIN(min, meter.result.value);    \
+		}                                              \
+		return min;                                    \
 	}
 
 static inline int nothing(void)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The first process of run.sh's guest: runs each line of /commands, split at its blanks. */
+/* The first process of run.sh's guest: runs each line of /commands, split at spaces. */
 #include <sys/mount.h>
 #include <sys/reboot.h>
 #include <sys/wait.h>

@@ -2,9 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # run.sh GUEST FILE... -- COMMAND...: runs programs other than tests in the guest of --vm.
 #
-# Each FILE is a static program, which goes into the guest's top folder; one that starts with "@"
-# is a target of the Makefile, such as @pmu. Each COMMAND is one word here, and is split at its
-# blanks there. Prints their output, and fails if one of them does. KERNEL, APPEND and QEMU_ARGS
+# Each FILE is a static program, copied to the guest's root directory; one that starts with "@"
+# is a target of the Makefile, such as @pmu. Each COMMAND is one word here, and is split at
+# spaces there. Prints their output, and fails if one of them does. KERNEL, APPEND and QEMU_ARGS
 # in the environment are as the runner's options.
 set -eu
 cd "$(dirname "$0")/../.." || exit

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# For .github/workflows/ of a repository that has the suite in the folder pmu-selftests.
+# For .github/workflows/ of a repository that has the suite in the directory pmu-selftests.
 name: pmu-selftests
 on: [push, pull_request]
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# For the .gitlab-ci.yml of a repository that has the suite in the folder pmu-selftests.
+# For the .gitlab-ci.yml of a repository that has the suite in the directory pmu-selftests.
 pmu-selftests:
   image: debian:12
   parallel: 2

@@ -1,9 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# lava.sh RUNNER [ARGUMENT...]: passes the TAP on, and tells LAVA each result as it comes.
+# lava.sh RUNNER [ARGUMENT...]: passes the TAP through, and reports each result to LAVA.
 set -u
 
-tell_lava() {
+report_to_lava() {
 	status=
 	while IFS= read -r line; do
 		case $line in
@@ -21,11 +21,11 @@ tell_lava() {
 		rest=${name#*/}
 		lava-test-case "${name%%/*}.${rest%%:*}.${rest#*:}" --result "$result" </dev/null
 	done
-	# Without this, a run that was refused or skipped everything would show no failure.
+	# Without this, a run that failed to start or skipped everything would show no failure.
 	lava-test-case exit-status --result "$([ "$status" = 0 ] && echo pass || echo fail)"
 }
 
 {
 	"$@"
 	echo "status $?"
-} | tell_lava
+} | report_to_lava

@@ -10,7 +10,7 @@ params:
   # The installed runner or that of a bundle; ./run_tests.sh builds on the board.
   RUNNER: pmu-selftests
   SHARD: 1/1
-  # Options and patterns. A lab's board is there to be changed, and has a PMU.
+  # Options and patterns. A lab board may be reconfigured, and has a PMU.
   ARGS: --intrusive --require hardware
 
 run:

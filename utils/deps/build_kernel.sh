@@ -6,9 +6,9 @@
 # configs/FRAGMENT.config, and prints the path of its image. Each choice of fragments keeps its
 # objects in the cache. A configs/FRAGMENT.mk is read by each of the kernel's makefiles.
 #
-#   --overlay FOLDER  files that take the place of the source tree's, for this build alone
-#   --copy FOLDER     where to put the image, System.map and .config, safe from the next build
-#   --configure       build nothing, and print the path of .config
+#   --overlay DIR  files that replace the source tree's, for this build alone
+#   --copy DIR     where to put the image, System.map and .config, safe from the next build
+#   --configure    build nothing, and print the path of .config
 set -eu
 here=$(CDPATH='' cd "$(dirname "$0")" && pwd) || exit 2
 # shellcheck source=utils/deps/common.sh
@@ -25,7 +25,7 @@ while [ $# -ge 2 ]; do
 	shift
 done
 [ $# -ge 1 ] || die "usage: build_kernel.sh [OPTION...] GUEST [FRAGMENT...]"
-[ -z "$overlay" ] || [ -d "$overlay" ] || die "$overlay is not a folder"
+[ -z "$overlay" ] || [ -d "$overlay" ] || die "$overlay is not a directory"
 
 case $1 in
 arm64) arch=arm64 triplet=aarch64-linux-gnu image=arch/arm64/boot/Image ;;
@@ -63,17 +63,17 @@ kbuild() {
 configure() {
 	say "building a kernel for $*; the first time, this takes minutes"
 	kbuild tinyconfig >/dev/null 2>&1 || die "cannot configure the kernel in $objects"
-	# The last word on a symbol wins.
+	# The last setting of a symbol wins.
 	printf %s "$wanted" | tac | awk -F '[ =]' '!seen[$1 == "#" ? $2 : $1]++' >"$objects/asked"
 	cat "$objects/asked" >>"$objects/.config"
 	kbuild olddefconfig >/dev/null 2>&1 || die "cannot configure the kernel in $objects"
-	refused=$(grep '^CONFIG_' "$objects/asked" | grep -vxFf "$objects/.config" | tr '\n' ' ')
-	[ -z "$refused" ] || die "the kernel's configuration does not take $refused"
+	rejected=$(grep '^CONFIG_' "$objects/asked" | grep -vxFf "$objects/.config" | tr '\n' ' ')
+	[ -z "$rejected" ] || die "the kernel's configuration rejects $rejected"
 	printf %s "$wanted" >"$objects/configured"
 }
 
-# Kbuild looks for a source file among the objects first. An unchanged one keeps its date.
-lay_over() {
+# Kbuild looks for a source file among the objects first. An unchanged one keeps its mtime.
+apply_overlay() {
 	touch "$objects/overlaid"
 	while read -r file; do
 		[ -f "${overlay:-/dev/null}/$file" ] || rm -f "${objects:?}/$file"
@@ -90,7 +90,7 @@ if [ -n "$configure_only" ]; then
 	echo "$objects/.config"
 	exit
 fi
-lay_over
+apply_overlay
 kbuild "$(basename $image)" >&2 || die "the kernel's build failed, in $objects"
 if [ -n "$copy" ]; then
 	mkdir -p "$copy"

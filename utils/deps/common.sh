@@ -21,7 +21,7 @@ cache=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/pmu-selftests
 # Makes $scratch, on the cache's file system, so that a result moves into place whole.
 make_scratch() {
 	if ! mkdir -p "$cache" 2>/dev/null || ! scratch=$(mktemp -d "$cache/tmp.XXXXXX" 2>/dev/null); then
-		die "cannot write to $cache: set XDG_CACHE_HOME to a folder that you own"
+		die "cannot write to $cache: set XDG_CACHE_HOME to a directory that you own"
 	fi
 	trap 'rm -rf "${scratch:?}"' EXIT
 	trap 'exit 130' HUP INT TERM

@@ -40,7 +40,7 @@ if [ ! -r "$image" ]; then
 		build
 	else
 		say "fetching Debian's Linux $flavour for $guest"
-		fetch || die "Debian's Linux $flavour for $guest cannot be had: give --kernel IMAGE"
+		fetch || die "cannot fetch Debian's Linux $flavour for $guest: use --kernel IMAGE"
 	fi
 fi
 echo "$image"

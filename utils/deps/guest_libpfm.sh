@@ -1,14 +1,14 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# guest_libpfm.sh ARCH: prints a value for make's LIBPFM: a folder with Debian's libpfm4 for that
-# architecture, fetched once, or "no" if it cannot be had.
+# guest_libpfm.sh ARCH: prints a value for make's LIBPFM: a directory with Debian's libpfm4 for that
+# architecture, fetched once, or "no" if it is unavailable.
 set -eu
 # shellcheck source=utils/deps/common.sh
 . "$(dirname "$0")/common.sh"
 
-folder=$cache/libpfm-$1
+dir=$cache/libpfm-$1
 # Without a network, each run would wait for the same answer.
-failed=$folder.failed
+failed=$dir.failed
 
 fetch() {
 	make_scratch
@@ -16,11 +16,11 @@ fetch() {
 	mkdir "$scratch/libpfm"
 	mv "$scratch"/root/usr/lib/*/libpfm.a "$scratch/root/usr/include/perfmon" "$scratch/libpfm"
 	# Another build may have been quicker.
-	mv -T "$scratch/libpfm" "$folder" 2>/dev/null || [ -d "$folder" ]
+	mv -T "$scratch/libpfm" "$dir" 2>/dev/null || [ -d "$dir" ]
 }
 
-if [ ! -d "$folder" ] && [ -z "$(find "$failed" -mtime 0 2>/dev/null)" ] && ! (fetch "$1"); then
-	say "Debian's libpfm4-dev for $1 cannot be had, so the guest has no vendor events"
+if [ ! -d "$dir" ] && [ -z "$(find "$failed" -mtime 0 2>/dev/null)" ] && ! (fetch "$1"); then
+	say "cannot fetch Debian's libpfm4-dev for $1, so the guest has no vendor events"
 	touch "$failed" 2>/dev/null || true
 fi
-if [ -d "$folder" ]; then echo "$folder"; else echo no; fi
+if [ -d "$dir" ]; then echo "$dir"; else echo no; fi

@@ -24,7 +24,7 @@ fill_cache() {
 	mv -T "$scratch/headers" "$tree" 2>/dev/null || [ -d "$tree" ]
 }
 
-# A source archive brings its own.
+# A source archive includes its own.
 if [ -z "${2:-}" ] && [ -d kernel-headers ]; then
 	mkdir -p "$destination"
 	exec cp -R kernel-headers/. "$destination"
@@ -40,6 +40,6 @@ mkdir -p "$destination/linux"
 for file in $files; do
 	name=${file#tools/testing/selftests/}
 	name=${name#include/uapi/}
-	# An unchanged header keeps its date, so that nothing is rebuilt.
+	# An unchanged header keeps its mtime, so that nothing is rebuilt.
 	cmp -s "$tree/$file" "$destination/$name" || cp "$tree/$file" "$destination/$name"
 done

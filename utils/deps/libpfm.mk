@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-# libpfm4 gives vendor events. LIBPFM=no leaves it out, and LIBPFM=FOLDER takes FOLDER/libpfm.a
-# and FOLDER/perfmon/. Only the programs that ask for vendor events link any of it.
+# libpfm4 gives vendor events. LIBPFM=no leaves it out, and LIBPFM=DIR takes DIR/libpfm.a
+# and DIR/perfmon/. Only the programs that ask for vendor events link any of it.
 
 ifndef LIBPFM
 LIBPFM := $(shell echo 'int main(void) { return !pfm_strerror(0); }' | \
@@ -9,8 +9,8 @@ LIBPFM := $(shell echo 'int main(void) { return !pfm_strerror(0); }' | \
 endif
 
 ifneq ($(LIBPFM),no)
-LIBPFM_FOLDER := $(filter-out yes,$(LIBPFM))
-LIBPFM_LIBS := $(addprefix -L,$(LIBPFM_FOLDER)) -lpfm
-OWN_CPPFLAGS += -DHAVE_LIBPFM $(addprefix -isystem ,$(LIBPFM_FOLDER))
+LIBPFM_DIR := $(filter-out yes,$(LIBPFM))
+LIBPFM_LIBS := $(addprefix -L,$(LIBPFM_DIR)) -lpfm
+OWN_CPPFLAGS += -DHAVE_LIBPFM $(addprefix -isystem ,$(LIBPFM_DIR))
 override LDLIBS += -Wl,--as-needed $(LIBPFM_LIBS)
 endif

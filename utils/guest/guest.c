@@ -11,13 +11,13 @@
 #include "utils/runner/report.h"
 
 #define CONSOLE_LINES 60
-/* After so many deaths, the cases that are left would tell nothing new. */
-#define MOST_BOOTS 3
+/* After this many guest crashes, the remaining cases would show nothing new. */
+#define MAX_BOOTS 3
 /* The guest times its cases out by its own clock, which may be this much slower than ours. */
 #define SLOWDOWN 3
 #define BOOT_SECONDS 30
-/* A QEMU that uses less than one part in so many of the time is idle, not starved. */
-#define MOST_STARVATION 20
+/* A QEMU that uses less than 1/N of its timeout as CPU time is idle, not starved. */
+#define MAX_STARVATION 20
 #define PREPARE_SECONDS 7200
 
 struct boot {
@@ -30,10 +30,10 @@ struct boot {
 	/* The console's last lines. */
 	char *console[CONSOLE_LINES];
 	size_t console_count;
-	char *refusal;
+	char *error;
 };
 
-static char *build_folder, *default_kernel;
+static char *build_dir, *default_kernel;
 static bool report_has_begun;
 
 void guest_check_options(const struct options *options)
@@ -60,7 +60,7 @@ static void prepare(const struct options *options)
 						   options->kernel ? NULL : "--kernel", NULL });
 	while (!process_read_line(&process, &line, deadline)) {
 		if ((value = text_after(line.text, "build=")))
-			build_folder = must(strdup(value));
+			build_dir = must(strdup(value));
 		else if ((value = text_after(line.text, "kernel=")))
 			default_kernel = must(strdup(value));
 		else
@@ -68,7 +68,7 @@ static void prepare(const struct options *options)
 	}
 	process_stop(&process, SIGTERM);
 	process_obey_interrupt();
-	if (process.status || !build_folder)
+	if (process.status || !build_dir)
 		exit(EXIT_USAGE);
 	free(script);
 }
@@ -92,7 +92,7 @@ static void extend_deadline(struct boot *boot, unsigned int extra_seconds)
 	grant_time(boot, (SLOWDOWN * (settings.timeout_seconds + 1) + extra_seconds) * SEC);
 }
 
-/* A busy host gives QEMU only a share of the time, and then the rest is still due. */
+/* A busy host gives QEMU only a share of the time, and then the deadline is extended. */
 static int read_byte(struct boot *boot)
 {
 	for (;;) {
@@ -102,7 +102,7 @@ static int read_byte(struct boot *boot)
 		if (byte != PROCESS_LATE)
 			return byte;
 		used = qemu_cpu_ns(boot) - boot->used_ns;
-		if (used < boot->granted_ns / MOST_STARVATION || used >= boot->granted_ns / 2)
+		if (used < boot->granted_ns / MAX_STARVATION || used >= boot->granted_ns / 2)
 			return byte;
 		grant_time(boot, boot->granted_ns - used);
 	}
@@ -116,15 +116,15 @@ static void keep_console_line(struct boot *boot, const char *text)
 	*slot = format_text("#   console: %s", text);
 }
 
-static void take_greeting(struct boot *boot, const char *line)
+static void take_handshake(struct boot *boot, const char *line)
 {
 	/* The firmware may have printed bytes that look like the guest's. */
 	const char *greeting = strstr(line, GUEST_GREETING);
 
 	if (!greeting || greeting == line)
 		return;
-	if (greeting[-1] == RECORD_REFUSAL) {
-		boot->refusal = must(strdup(greeting + strlen(GUEST_GREETING)));
+	if (greeting[-1] == RECORD_ERROR) {
+		boot->error = must(strdup(greeting + strlen(GUEST_GREETING)));
 		return;
 	}
 	boot->greeted = true;
@@ -137,8 +137,8 @@ static void take_greeting(struct boot *boot, const char *line)
 
 static void take_record(struct boot *boot, char *line)
 {
-	if (!boot->greeted || line[0] == RECORD_REFUSAL) {
-		take_greeting(boot, line);
+	if (!boot->greeted || line[0] == RECORD_ERROR) {
+		take_handshake(boot, line);
 	} else if (line[0] == RECORD_TARGET) {
 		boot->described = !line[1];
 		report_target(line + 1);
@@ -187,23 +187,23 @@ static void explain_death(struct boot *boot, int end)
 {
 	const char *how = end == PROCESS_LATE ? "hung" : "died";
 
-	if (boot->refusal && !report_has_begun)
-		die("%s", boot->refusal);
+	if (boot->error && !report_has_begun)
+		die("%s", boot->error);
 	show_console(boot);
 	if (!report_has_begun)
 		die("the guest %s before it ran anything", how);
 	if (!plan_due(boot->plan))
 		return;
-	if (boot->refusal)
-		plan_fail(boot->plan, "the guest gave up: %s", boot->refusal);
+	if (boot->error)
+		plan_fail(boot->plan, "the guest gave up: %s", boot->error);
 	else
 		plan_fail(boot->plan, "the guest %s", how);
 }
 
-/* Runs the cases that are due, until all have their result or the guest is dead. */
+/* Runs the pending cases, until all have their result or the guest is dead. */
 static void boot_once(struct plan *plan, const struct options *options)
 {
-	FILE *initramfs = initramfs_pack(plan, build_folder);
+	FILE *initramfs = initramfs_pack(plan, build_dir);
 	char *path = format_text("/proc/self/fd/%d", fileno(initramfs));
 	struct boot boot = { .plan = plan };
 	int byte = 0;
@@ -214,7 +214,7 @@ static void boot_once(struct plan *plan, const struct options *options)
 	fclose(initramfs);
 	free(path);
 	extend_deadline(&boot, BOOT_SECONDS);
-	while (!is_finished(&boot) && !boot.refusal && (byte = read_byte(&boot)) >= 0)
+	while (!is_finished(&boot) && !boot.error && (byte = read_byte(&boot)) >= 0)
 		take_byte(&boot, byte);
 	process_stop(&boot.qemu, SIGKILL);
 	process_obey_interrupt();
@@ -222,7 +222,7 @@ static void boot_once(struct plan *plan, const struct options *options)
 		explain_death(&boot, byte);
 	for (size_t i = 0; i < CONSOLE_LINES; i++)
 		free(boot.console[i]);
-	free(boot.refusal);
+	free(boot.error);
 }
 
 void guest_execute_plan(struct plan *plan, const struct options *options)
@@ -234,7 +234,7 @@ void guest_execute_plan(struct plan *plan, const struct options *options)
 		setting_set("GUEST", options->vm);
 	do
 		boot_once(plan, options);
-	while (plan_due(plan) && ++boots < MOST_BOOTS);
+	while (plan_due(plan) && ++boots < MAX_BOOTS);
 	if (plan_due(plan))
 		plan->bail_out = "the guest keeps dying";
 }

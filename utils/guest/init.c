@@ -73,7 +73,7 @@ static ssize_t relay_error(void *unused, const char *text, size_t size)
 	int skipped = colon ? colon + 2 - text : 0;
 	char *message = format_text(GUEST_GREETING "%.*s", (int)size - skipped - 1, text + skipped);
 
-	send_record(RECORD_REFUSAL, message);
+	send_record(RECORD_ERROR, message);
 	tcdrain(STDOUT_FILENO);
 	free(message);
 	return size;
@@ -135,7 +135,7 @@ static FILE *open_strings(const char *path)
 	FILE *file = fopen(path, "re");
 
 	if (!file)
-		die("the guest's initramfs is not whole; give it more memory");
+		die("the guest's initramfs is truncated; give it more memory");
 	return file;
 }
 
@@ -159,7 +159,7 @@ int main(void)
 		continue_beside_load();
 	process_supervise();
 	execute_plan(&plan, "/" GUEST_TESTS);
-	/* The host ends the machine once it has every result. */
+	/* The host kills the guest once it has every result. */
 	for (;;)
 		pause();
 }

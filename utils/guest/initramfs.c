@@ -23,7 +23,7 @@ static void add_header(FILE *archive, const char *name, unsigned int mode, size_
 	align(archive);
 }
 
-static void add_folder(FILE *archive, const char *name)
+static void add_dir(FILE *archive, const char *name)
 {
 	add_header(archive, name, S_IFDIR | 0755, 0);
 }
@@ -84,7 +84,7 @@ static void add_binary(FILE *archive, const char *case_name, const char *build)
 	char *area = format_text(GUEST_TESTS "/%.*s", (int)strcspn(case_name, "/"), case_name);
 	char *binary = format_text(GUEST_TESTS "/%.*s", binary_length(case_name), case_name);
 
-	add_folder(archive, area);
+	add_dir(archive, area);
 	add_built(archive, binary, build);
 	free(area);
 	free(binary);
@@ -95,7 +95,7 @@ static void add_cases(FILE *archive, const struct plan *plan, const char *build)
 	const char **names = NULL;
 	size_t count = 0;
 
-	add_folder(archive, GUEST_TESTS);
+	add_dir(archive, GUEST_TESTS);
 	for (size_t i = plan->next; i < plan->count; i++) {
 		const char *name = plan->cases[i].name;
 
@@ -115,10 +115,10 @@ FILE *initramfs_pack(const struct plan *plan, const char *build)
 
 	if (!archive)
 		die("cannot make a temporary file: %s", strerror(errno));
-	add_folder(archive, "dev");
+	add_dir(archive, "dev");
 	add_header(archive, "dev/console", S_IFCHR | 0600, 0);
-	add_folder(archive, "proc");
-	add_folder(archive, "sys");
+	add_dir(archive, "proc");
+	add_dir(archive, "sys");
 	add_header(archive, "tmp", S_IFDIR | 01777, 0);
 	add_built(archive, "init", build);
 	add_settings(archive);

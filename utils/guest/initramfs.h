@@ -6,7 +6,7 @@
 #include "utils/runner/plan.h"
 
 /*
- * Takes the cases that are still due, their binaries from the cross build in @build, and the
+ * Takes the pending cases, their binaries from the cross build in @build, and the
  * settings. The file has no name, so nothing is left of it however the run ends.
  */
 FILE *initramfs_pack(const struct plan *plan, const char *build);

@@ -22,7 +22,7 @@ const struct machine *machine_find(const char *name);
 void machine_check_kernel(const struct machine *machine, const char *image);
 /* Whether the user's options leave the PMU to QEMU's emulation. */
 bool machine_is_emulated(const struct options *options);
-/* A NULL-ended vector, valid until the next call. */
+/* A NULL-terminated vector, valid until the next call. */
 const char *const *machine_command(const struct machine *machine, const struct options *options,
 				   const char *kernel, const char *initramfs);
 

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # prepare.sh GUEST [--kernel]: cross-builds the tests, and fetches the default kernel if asked.
 # GUEST_TARGETS in the environment names files of the build to make instead of the tests.
-# Prints build=FOLDER and kernel=IMAGE for the runner.
+# Prints build=DIR and kernel=IMAGE for the runner.
 set -eu
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh

@@ -18,11 +18,11 @@
 #define GUEST_BIT 0x80
 #define GUEST_ESCAPE 0x1b
 
-/* The first byte of each of the guest's lines. The host knows which case is due. */
+/* The first byte of each of the guest's lines. The host knows which case is next. */
 enum record {
 	/* Followed by GUEST_GREETING, which firmware does not print by chance. */
 	RECORD_BEGIN = 'B',
-	RECORD_REFUSAL = 'E',
+	RECORD_ERROR = 'E',
 	/* A line of the header. An empty one ends it. */
 	RECORD_TARGET = 'T',
 	RECORD_ANNOUNCE = 'A',

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# The ways out of the checkout. docs/install.md describes them.
+# Installation and archives. docs/install.md describes them.
 
 prefix ?= $(or $(PREFIX),/usr/local)
 bindir ?= $(prefix)/bin

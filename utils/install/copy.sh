@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# What an installation and an archive are made of. Sourced, in the top folder.
+# What an installation and an archive are made of. Sourced, in the top directory.
 
 umask 022
 
-# copy_programs FOLDER BUILD: the runner finds the tests beside itself.
+# copy_programs DIR BUILD: the runner finds the tests beside itself.
 copy_programs() {
 	install -d "${1:?}"
 	install -m 755 "$2/pmu-selftests" "$2/pmu" "$1"
@@ -15,7 +15,7 @@ copy_programs() {
 	done
 }
 
-# copy_source FOLDER HEADERS: with the kernel's headers, which a build would otherwise fetch.
+# copy_source DIR HEADERS: with the kernel's headers, which a build would otherwise fetch.
 copy_source() {
 	install -d "${1:?}"
 	for part in Makefile run_tests.sh known-issues config settings COPYING ./*.md .ci .clang-* \

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# install.sh BUILD HEADERS VERSION LIBS | --remove: for make, which sets the folders.
+# install.sh BUILD HEADERS VERSION LIBS | --remove: for make, which sets the directories.
 # shellcheck disable=SC2154
 set -eu
 # shellcheck source=utils/install/copy.sh
@@ -13,12 +13,12 @@ man=$INSTALL_ROOT${install_mandir:?}/man1
 doc=$INSTALL_ROOT${install_docdir:?}
 suite=$INSTALL_ROOT${install_libexecdir:?}/pmu-selftests
 
-# put FOLDER FILE...
+# put DIR FILE...
 put() {
-	folder=$1
+	dir=$1
 	shift
 	for file; do
-		[ ! -e "$file" ] || $action "$file" "$folder/$(basename "$file")"
+		[ ! -e "$file" ] || $action "$file" "$dir/$(basename "$file")"
 	done
 }
 
@@ -39,7 +39,7 @@ plain_files() {
 	put "$doc/docs" docs/*.md
 }
 
-# pkg-config splits at a blank unless it is escaped.
+# pkg-config splits at a space unless it is escaped.
 variable() {
 	printf '%s=%s\n' "$1" "$2" | sed 's/ /\\ /g'
 }
@@ -64,8 +64,8 @@ rm -f "${bin:?}/pmu-selftests" "${bin:?}/pmu" "${lib:?}/libpmu.a" "${lib:?}/pkgc
 if [ "$1" = --remove ]; then
 	action=remove
 	plain_files
-	for folder in "$include" "$doc/docs" "$doc"; do
-		[ ! -d "$folder" ] || rmdir --ignore-fail-on-non-empty "${folder:?}"
+	for dir in "$include" "$doc/docs" "$doc"; do
+		[ ! -d "$dir" ] || rmdir --ignore-fail-on-non-empty "${dir:?}"
 	done
 	exit
 fi

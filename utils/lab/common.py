@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Paths, and how the lab gives up."""
+"""Paths, errors and shared helpers."""
 import hashlib
 import os
 import subprocess
@@ -13,7 +13,7 @@ BUILD = TOP / (os.environ.get("O") or "build") / "lab"
 
 
 class LabError(Exception):
-    """Something that the user can mend. Shown without a traceback."""
+    """Something that the user can fix. Shown without a traceback."""
 
 
 def say(text: str) -> None:

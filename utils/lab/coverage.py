@@ -17,7 +17,7 @@ IN_TOTAL = ("kernel/events/", "drivers/perf/arm_pmu")
 
 
 def measure(tree: Tree, suite: Suite) -> list[Line]:
-    image = dependency("build_kernel.sh", "--copy", str(suite.folder.with_name("gcov")),
+    image = dependency("build_kernel.sh", "--copy", str(suite.directory.with_name("gcov")),
                        *tree.fragments)
     say(f"running {len(suite.cases)} cases")
     with run_and_inspect(suite, image, "", suite.cases) as (run, memory):

@@ -57,7 +57,7 @@ def read_lines(memory: Memory, config: str) -> Iterator[Line]:
             done = subprocess.run([GCOV, "--json-format", "--stdout", path.name], cwd=scratch,
                                   capture_output=True, text=True)
         if done.returncode or done.stderr:
-            raise LabError(f"gcov refuses {path.name}: {done.stderr.strip()}")
+            raise LabError(f"gcov rejects {path.name}: {done.stderr.strip()}")
         for file in json.loads(done.stdout)["files"]:
             for line in file["lines"]:
                 yield Line(file["file"], line.get("function_name", ""), line["line_number"],

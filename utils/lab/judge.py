@@ -16,7 +16,7 @@ class Judge:
         self.suite, self.image, self.survey, self.whole = suite, image, survey, whole
         self.logs = logs
         self.setting = f"{image.parent.name}-{suite.identity}"
-        self.sound: dict[tuple[str, ...], bool] = {}
+        self.passing: dict[tuple[str, ...], bool] = {}
 
     def reaching(self, fault: Fault) -> list[str]:
         bits, failing = self.survey.reach[fault.name], set(self.survey.failing)
@@ -27,16 +27,16 @@ class Judge:
         append = f"lab_shift={shift}" + (f" lab_fault={fault.name}" if fault else "")
         return self.suite.run(self.image, append, cases, ["--fail-fast"])
 
-    def _is_sound(self, cases: list[str]) -> bool:
+    def _passes_without_fault(self, cases: list[str]) -> bool:
         """Only the whole suite is known to pass without a fault."""
-        if tuple(cases) not in self.sound:
-            self.sound[tuple(cases)] = not self._run(None, cases).failures
-        return self.sound[tuple(cases)]
+        if tuple(cases) not in self.passing:
+            self.passing[tuple(cases)] = not self._run(None, cases).failures
+        return self.passing[tuple(cases)]
 
     def _catches(self, fault: Fault, cases: list[str]) -> bool:
         """Even a harmless fault moves the guest's timing, so one failure proves nothing."""
         return all(self._run(fault, cases, shift).failures for shift in SHIFTS) and \
-            self._is_sound(cases)
+            self._passes_without_fault(cases)
 
     def _search(self, fault: Fault, cases: list[str]) -> Result:
         result = Result(fault.identity, self.setting, SURVIVED, whole=cases == self.survey.cases)
@@ -48,7 +48,7 @@ class Judge:
             case = run.failures[0]
             self.logs.mkdir(parents=True, exist_ok=True)
             (self.logs / f"{fault.name}.tap").write_text(run.output)
-            # It may take the harm that earlier cases have done.
+            # The failure may depend on state that earlier cases corrupted.
             so_far = cases[:cases.index(case) + 1]
             if self._catches(fault, [case]) or len(so_far) > 1 and self._catches(fault, so_far):
                 result.verdict, result.case = CAUGHT, case
@@ -68,7 +68,7 @@ class Judge:
             return Result(fault.identity, self.setting, CAUGHT, hint)
         return self._search(fault, cases)
 
-    def stands(self, result: Result) -> bool:
+    def is_current(self, result: Result) -> bool:
         """Whether an earlier result needs no new run."""
         return result.setting == self.setting and \
             (result.whole or not self.whole or result.verdict == UNREACHED)

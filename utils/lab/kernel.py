@@ -39,15 +39,15 @@ class Tree:
                 "#line 1\n" + text)
 
     def build(self, faults: list[Fault]) -> Path:
-        """Returns the image. Its folder is named by a hash of all that went into it."""
+        """Returns the image. Its directory is named by a hash of all that went into it."""
         files = {source.path: inject(source, faults) for source in self.sources}
         files["include/linux/lab.h"] = (LAB / "lab.h.in").read_text()
         files["fs/read_write.c"] = self._switch(faults)
-        folder = CACHE / "kernels" / digest(self.config, files)
-        if not folder.exists():
+        directory = CACHE / "kernels" / digest(self.config, files)
+        if not directory.exists():
             say(f"building a kernel with {len(faults)} faults")
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            directory.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=directory.parent) as scratch:
                 for name, text in files.items():
                     path = Path(scratch, "overlay", name)
                     path.parent.mkdir(parents=True, exist_ok=True)
@@ -55,6 +55,6 @@ class Tree:
                 dependency("build_kernel.sh", "--overlay", f"{scratch}/overlay",
                            "--copy", f"{scratch}/kernel", *self.fragments)
                 # Another run may have been quicker.
-                if not folder.exists():
-                    Path(scratch, "kernel").rename(folder)
-        return folder / "Image"
+                if not directory.exists():
+                    Path(scratch, "kernel").rename(directory)
+        return directory / "Image"

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Every verdict so far, in a file that only grows, so that a run can stop and go on."""
+"""Every verdict so far, in an append-only file, so that a run can be resumed."""
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Runs the suite on each fault that has no standing result."""
+"""Runs the suite on each fault that has no current result."""
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -14,8 +14,8 @@ from survey import take_survey
 
 
 def kept_result(judge: Judge, earlier: list[Result], settled: bool) -> Result | None:
-    """settled: whether the last verdict may stand though the suite has changed since."""
-    return next(filter(judge.stands, earlier), earlier[0] if settled else None)
+    """settled: whether the last verdict is kept although the suite has changed since."""
+    return next(filter(judge.is_current, earlier), earlier[0] if settled else None)
 
 
 def score_faults(image: Path, faults: list[Fault], chosen: list[Fault], reasons: dict[str, str],
@@ -29,7 +29,7 @@ def score_faults(image: Path, faults: list[Fault], chosen: list[Fault], reasons:
     results = Results(CACHE / "results")
     scored: Scored = []
     pool = ThreadPoolExecutor(options.jobs)
-    due = {}
+    pending = {}
 
     def conclude(fault: Fault, result: Result) -> None:
         scored.append((fault, result))
@@ -44,10 +44,10 @@ def score_faults(image: Path, faults: list[Fault], chosen: list[Fault], reasons:
             if result := kept_result(judge, earlier, settled):
                 conclude(fault, result)
             else:
-                due[pool.submit(judge.try_fault, fault, earlier)] = fault
-        for future in as_completed(due):
+                pending[pool.submit(judge.try_fault, fault, earlier)] = fault
+        for future in as_completed(pending):
             results.add(future.result())
-            conclude(due[future], future.result())
+            conclude(pending[future], future.result())
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Runs the suite in a guest, from a copy, so that work on the tests can go on meanwhile."""
+"""Runs the suite in a guest, from a copy, so that work on the tests can continue meanwhile."""
 import fcntl
 import os
 import re
@@ -36,13 +36,13 @@ def exactly(name: str) -> str:
 class Suite:
     def __init__(self, patterns: list[str], timeout: int, append: str):
         self.timeout, self.append = timeout, append
-        self.folder = BUILD / "suite"
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.directory = BUILD / "suite"
+        self.directory.mkdir(parents=True, exist_ok=True)
         self.lock = open(BUILD / "lock", "w")
         try:
             fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise LabError(f"another run uses {BUILD}: wait, or set O= to another folder")
+            raise LabError(f"another run uses {BUILD}: wait, or set O= to another directory")
         files = suite_files()
         self._copy(files)
         self.all_cases = self._list([])
@@ -50,22 +50,22 @@ class Suite:
         self.identity = digest(files, self.cases, timeout, append)
 
     def _copy(self, files: dict[Path, bytes]) -> None:
-        """An unchanged file keeps its date, so that it is not rebuilt."""
-        for path in [path for part in PARTS for path in (self.folder / part).rglob("*")]:
-            if path.is_file() and path.relative_to(self.folder) not in files:
+        """An unchanged file keeps its mtime, so that it is not rebuilt."""
+        for path in [path for part in PARTS for path in (self.directory / part).rglob("*")]:
+            if path.is_file() and path.relative_to(self.directory) not in files:
                 path.unlink()
         for name, content in files.items():
-            path = self.folder / name
+            path = self.directory / name
             if not path.exists() or path.read_bytes() != content:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
                 shutil.copymode(TOP / name, path)
 
     def _call(self, program: str, arguments: list[str]) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([self.folder / program, *arguments], text=True, errors="replace",
+        return subprocess.run([self.directory / program, *arguments], text=True, errors="replace",
                               stdin=subprocess.DEVNULL, capture_output=True,
                               env={**os.environ, "O": "build",
-                                   "PMU_SELFTESTS_SOURCE": str(self.folder)})
+                                   "PMU_SELFTESTS_SOURCE": str(self.directory)})
 
     def _list(self, patterns: list[str]) -> list[str]:
         done = self._call("run_tests.sh", ["--list", *patterns])

@@ -50,7 +50,7 @@ def find_passing(suite: Suite, image: Path, skip_failing: bool) -> list[str]:
         if not skip_failing:
             image.with_name("clean.tap").write_text(run.output)
             raise LabError("\n  ".join([f"these fail without a fault ({image.parent}/clean.tap); "
-                                        "mend them, or give --skip-failing:", *run.failures]))
+                                        "fix them, or use --skip-failing:", *run.failures]))
         cases = [case for case in cases if case not in run.failures]
     raise LabError("no case passes without a fault")
 

@@ -30,7 +30,7 @@ void command_hold(struct held_command *command, char **argv)
 {
 	int go[2], error[2];
 
-	/* Whoever started us may have had children reaped unseen. */
+	/* An inherited SIG_IGN would reap the child before waitpid(). */
 	signal(SIGCHLD, SIG_DFL);
 	if (pipe2(go, O_CLOEXEC) || pipe2(error, O_CLOEXEC))
 		die("cannot make a pipe: %s", strerror(errno));
@@ -44,7 +44,7 @@ void command_hold(struct held_command *command, char **argv)
 	close(error[1]);
 }
 
-static void pass_on(int signal_number)
+static void forward_signal(int signal_number)
 {
 	kill(running_child, signal_number);
 }
@@ -57,7 +57,7 @@ int command_run(struct held_command *command)
 	signal(SIGINT, SIG_IGN);
 	signal(SIGQUIT, SIG_IGN);
 	running_child = command->pid;
-	signal(SIGTERM, pass_on);
+	signal(SIGTERM, forward_signal);
 	if (write(command->go_pipe, "", 1) < 0 || waitpid(command->pid, &status, 0) < 0)
 		die("cannot wait for the command: %s", strerror(errno));
 	signal(SIGTERM, SIG_DFL);

@@ -12,23 +12,23 @@
 
 static const char help[] =
 	"Usage: pmu count [--json] [-e EVENTS] [-C CPUS] [-o FILE] -- COMMAND [ARGUMENT...]\n"
-	"Runs the command, and prints each event's count in its unit, scaled up for any time\n"
-	"without a counter, with the share of the time that it was counted.\n\n"
+	"Runs the command, and prints each event's count in its unit, scaled for multiplexing,\n"
+	"with time_running as a percentage of time_enabled.\n\n"
 	"  -e, --event EVENTS  a list such as 'cycles:u,{cs,faults}'; may be repeated\n"
 	"                      (default: a few software and hardware events)\n"
 	"  -C, --cpu CPUS      count all that runs on these CPUs, such as 0-3,8\n"
 	"                      (default: the command and its children)\n"
 	"  -o, --output FILE   write there, apart from the command's output\n"
-	"  --sysfs FOLDER      where sysfs is mounted (default: /sys)\n"
+	"  --sysfs DIR         where sysfs is mounted (default: /sys)\n"
 	"  --json              print JSON\n"
 	"  --help              print this\n\n"
-	"Exit status: the command's, or 128 plus the signal that ended it. If it did not run:\n"
-	"1 the kernel refuses an event; 2 wrong usage or a bad name; 126 or 127 as in a shell.\n";
+	"Exit status: the command's, or 128 plus the signal that killed it. If it did not run:\n"
+	"1 the kernel rejects an event; 2 wrong usage or a bad name; 126 or 127 as in a shell.\n";
 
 static void choose_cpus(struct tally *tally, const char *text)
 {
 	if (cpu_mask_parse(&tally->cpus, text) || !cpu_mask_count(&tally->cpus))
-		die("'%s' is no list of CPUs below %d, such as 0-3,8", text, CPU_MASK_BITS);
+		die("'%s' is not a list of CPUs below %d, such as 0-3,8", text, CPU_MASK_BITS);
 	for_each_cpu_in(cpu, &tally->cpus)
 		if (!cpu_mask_has(&tally->names.pmus.online, cpu))
 			die("CPU %d is not online", cpu);

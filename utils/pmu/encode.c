@@ -4,12 +4,12 @@
 #include "utils/pmu/tool.h"
 
 static const char help[] =
-	"Usage: pmu encode [--json] [--sysfs FOLDER] NAME...\n"
-	"Prints the fields of struct perf_event_attr that each name stands for, and the name that\n"
-	"these go by. A NAME may be a list, or have groups. Nothing is opened.\n\n"
-	"  --json          print JSON\n"
-	"  --sysfs FOLDER  encode for the machine whose sysfs was copied there\n"
-	"  --help          print this\n\n"
+	"Usage: pmu encode [--json] [--sysfs DIR] NAME...\n"
+	"Prints the fields of struct perf_event_attr that each name stands for, and their\n"
+	"canonical name. A NAME may be a list, or have groups. Nothing is opened.\n\n"
+	"  --json       print JSON\n"
+	"  --sysfs DIR  encode for the machine whose sysfs was copied there\n"
+	"  --help       print this\n\n"
 	"Exit status: 0 success; 2 wrong usage, or a name that is unknown or cannot be encoded.\n";
 
 #define FIELDS 17

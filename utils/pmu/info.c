@@ -18,7 +18,7 @@ static const char help[] =
 	"  --help  print this\n\n"
 	"Exit status: 0 success; 2 wrong usage.\n";
 
-#define MOST_ABILITIES 16
+#define MAX_ABILITIES 16
 
 struct pmu_facts {
 	char *cpus;
@@ -38,10 +38,10 @@ struct info {
 	struct utsname system;
 	struct cpu_mask usable;
 	struct pmu_facts *pmus;
-	struct ability abilities[MOST_ABILITIES];
+	struct ability abilities[MAX_ABILITIES];
 	size_t ability_count;
 	/* Why no core PMU counts, or NULL. */
-	const char *hardware_lack;
+	const char *hardware_error;
 };
 
 static void init_user_event(struct event *e, int type, u64 config)
@@ -61,17 +61,17 @@ static const char *try_open(const struct info *info, struct event *e, pid_t pid,
 
 static int count_counters(struct info *info, const struct pmu *pmu, u64 config, int *width)
 {
-	const char *lack;
+	const char *error;
 	struct event e;
 	int count;
 
 	init_user_event(&e, PERF_TYPE_HARDWARE, config);
 	e.attr.exclude_guest = 1;
 	pmu_bind_generic(&info->names.pmus, pmu, &e.attr);
-	lack = try_open(info, &e, 0, -1);
-	if (info->hardware_lack)
-		info->hardware_lack = lack;
-	if (lack)
+	error = try_open(info, &e, 0, -1);
+	if (info->hardware_error)
+		info->hardware_error = error;
+	if (error)
 		return 0;
 	if (*width <= 0)
 		*width = event_counter_width(&e);
@@ -113,7 +113,7 @@ static const char *tracepoint_remedy(const struct info *info)
 		return "enable CONFIG_EVENT_TRACING";
 	if (!event_names_tracefs(&info->names, path, sizeof(path)))
 		return NULL;
-	return errno == EACCES ? "tracefs may not be read: run as root" :
+	return errno == EACCES ? "no permission to read tracefs: run as root" :
 				 "mount -t tracefs tracefs /sys/kernel/tracing";
 }
 
@@ -122,7 +122,7 @@ static const char *user_read_remedy(const struct info *info)
 	const struct pmu_list *list = &info->names.pmus;
 	long value;
 
-	if (info->hardware_lack)
+	if (info->hardware_error)
 		return "needs a core PMU that counts";
 	if (!pmu_file_read_number(&value, "/proc/sys/kernel/perf_user_access"))
 		return value ? NULL : "set kernel.perf_user_access to 1";
@@ -133,7 +133,7 @@ static const char *user_read_remedy(const struct info *info)
 		if (errno == EACCES)
 			return NULL;
 	}
-	return "this architecture's kernel offers no counter to user space";
+	return "this architecture's kernel does not support user-space counter reads";
 }
 
 static void find_abilities(struct info *info)
@@ -148,7 +148,7 @@ static void find_abilities(struct info *info)
 		    try_open(info, &e, -1, cpu_mask_next(&info->usable, -1)));
 	e.attr.exclude_kernel = 0;
 	add_ability(info, "kernel_counting", "count in the kernel", try_open(info, &e, 0, -1));
-	add_ability(info, "hardware", "count on a core PMU", info->hardware_lack);
+	add_ability(info, "hardware", "count on a core PMU", info->hardware_error);
 	add_ability(info, "user_read", "read counters in user space", user_read_remedy(info));
 	add_ability(info, "watchpoint", "set watchpoints",
 		    unless_pmu(info, "breakpoint", "needs CONFIG_HAVE_HW_BREAKPOINT"));
@@ -172,8 +172,8 @@ static void examine(struct info *info)
 	if (sched_getaffinity(0, sizeof(info->usable), (cpu_set_t *)&info->usable))
 		die("cannot read the affinity mask: %s", strerror(errno));
 	init_user_event(&e, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES);
-	info->hardware_lack = list->cores ? "the core PMU has no CPU in the affinity mask" :
-					    event_explain_open_in(&info->context, &e, ENOENT);
+	info->hardware_error = list->cores ? "the core PMU has no CPU in the affinity mask" :
+					     event_explain_open_in(&info->context, &e, ENOENT);
 	info->pmus = must(calloc(list->count + 1, sizeof(*info->pmus)));
 	for (size_t i = 0; i < list->count; i++) {
 		info->pmus[i].cpus = format_cpus(&list->pmus[i].cpus);
@@ -247,7 +247,7 @@ static void print_pmu(const struct pmu *pmu, const struct pmu_facts *facts)
 	if (facts->width)
 		printf("%d bits wide\n", facts->width);
 	else
-		puts("the kernel does not tell their width");
+		puts("the kernel does not report their width");
 }
 
 static void print_text(const struct info *info)
@@ -258,7 +258,7 @@ static void print_text(const struct info *info)
 	       info->names.pmus.count ? "" : " none in /sys");
 	for (size_t i = 0; i < info->names.pmus.count; i++)
 		print_pmu(&info->names.pmus.pmus[i], &info->pmus[i]);
-	puts("\nWhat this user can do. Where it says no, cases skip until that is mended:");
+	puts("\nWhat this user can do. Where it says no, cases skip until that is fixed:");
 	for (size_t i = 0; i < info->ability_count; i++) {
 		const struct ability *ability = &info->abilities[i];
 

@@ -6,13 +6,13 @@
 #include "utils/pmu/tool.h"
 
 static const char help[] =
-	"Usage: pmu list [--json] [--sysfs FOLDER] [PATTERN]\n"
+	"Usage: pmu list [--json] [--sysfs DIR] [PATTERN]\n"
 	"Lists the events that have a name here. PATTERN is a substring or a glob of the name,\n"
 	"in any letter case, or one of the kinds: hardware, cache, software, preset, sysfs,\n"
 	"tracepoint, vendor, mask. Portable events that no PMU here has are marked.\n\n"
-	"  --json          print JSON\n"
-	"  --sysfs FOLDER  describe the machine whose sysfs was copied there, and open nothing\n"
-	"  --help          print this\n\n"
+	"  --json       print JSON\n"
+	"  --sysfs DIR  describe the machine whose sysfs was copied there, and open nothing\n"
+	"  --help       print this\n\n"
 	"Exit status: 0 an event matches; 1 none does; 2 wrong usage.\n";
 
 /* In the order of the bits of enum event_kind. */

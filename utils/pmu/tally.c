@@ -3,10 +3,10 @@
 
 #include "utils/pmu/tally.h"
 
-struct place {
+struct target {
 	pid_t task;
 	int cpu;
-	/* The task has been given a place on another kind of core already. */
+	/* The task's events are already open on another core PMU. */
 	bool is_repeat;
 };
 
@@ -31,7 +31,7 @@ static struct group group_at(const struct event_list *list, size_t first)
 	return group;
 }
 
-static bool fits(const struct tally *tally, const struct group *group, const struct place *place)
+static bool fits(const struct tally *tally, const struct group *group, const struct target *target)
 {
 	struct cpu_mask cpus = tally->cpus;
 
@@ -39,16 +39,16 @@ static bool fits(const struct tally *tally, const struct group *group, const str
 		cpu_mask_intersect(&cpus, &group->pmu->cpus);
 	/* An uncore PMU counts for its whole package, whichever of its CPUs are asked for. */
 	if (group->pmu && group->pmu->uncore)
-		return cpu_mask_has(cpu_mask_count(&cpus) ? &cpus : &group->pmu->cpus, place->cpu);
-	if (place->cpu >= 0)
-		return cpu_mask_has(&cpus, place->cpu);
+		return cpu_mask_has(cpu_mask_count(&cpus) ? &cpus : &group->pmu->cpus, target->cpu);
+	if (target->cpu >= 0)
+		return cpu_mask_has(&cpus, target->cpu);
 	if (group->pmu && tally->names.core)
 		return group->pmu == tally->names.core;
-	return group->portable || !place->is_repeat;
+	return group->portable || !target->is_repeat;
 }
 
 static void open_group(struct tally *tally, struct event_list *copy, const struct group *group,
-		       const struct place *place)
+		       const struct target *target)
 {
 	for (size_t i = group->first; i < group->end; i++) {
 		struct named_event *e = &copy->events[i];
@@ -56,9 +56,9 @@ static void open_group(struct tally *tally, struct event_list *copy, const struc
 		struct event_error error;
 
 		e->event.attr.disabled = i == group->first;
-		e->event.attr.inherit = place->cpu < 0;
-		e->event.attr.enable_on_exec = place->cpu < 0 && i == group->first;
-		if (!named_event_open(e, place->task, place->cpu, leader_fd, &error)) {
+		e->event.attr.inherit = target->cpu < 0;
+		e->event.attr.enable_on_exec = target->cpu < 0 && i == group->first;
+		if (!named_event_open(e, target->task, target->cpu, leader_fd, &error)) {
 			tally->totals[i].open = e;
 		} else if (!tally->optional || (errno != ENOENT && errno != EOPNOTSUPP)) {
 			fprintf(stderr, "pmu: %s\n", error.message);
@@ -67,35 +67,35 @@ static void open_group(struct tally *tally, struct event_list *copy, const struc
 	}
 }
 
-static void open_place(struct tally *tally, struct place place)
+static void open_target(struct tally *tally, struct target target)
 {
 	struct event_list copy = { 0 };
 	struct group group;
 
 	for (size_t i = 0; i < tally->list.count; i = group.end) {
 		group = group_at(&tally->list, i);
-		if (!fits(tally, &group, &place))
+		if (!fits(tally, &group, &target))
 			continue;
 		if (!copy.count) {
 			parse_events(&copy, &tally->names, tally->text);
 			APPEND(tally->copies, tally->copy_count, copy);
 		}
-		open_group(tally, &copy, &group, &place);
+		open_group(tally, &copy, &group, &target);
 	}
 }
 
 static void open_task(struct tally *tally, pid_t task)
 {
 	const struct pmu_list *list = &tally->names.pmus;
-	struct place place = { task, -1 };
+	struct target target = { task, -1 };
 
 	if (list->cores < 2)
-		open_place(tally, place);
+		open_target(tally, target);
 	for (size_t i = 0; list->cores > 1 && i < list->count; i++) {
 		if (list->pmus[i].core) {
 			tally->names.core = &list->pmus[i];
-			open_place(tally, place);
-			place.is_repeat = true;
+			open_target(tally, target);
+			target.is_repeat = true;
 		}
 	}
 }
@@ -110,7 +110,7 @@ void tally_open(struct tally *tally, pid_t task)
 {
 	struct rlimit files;
 
-	/* Each event takes a descriptor on each CPU. */
+	/* Each event takes a file descriptor on each CPU. */
 	if (!getrlimit(RLIMIT_NOFILE, &files)) {
 		files.rlim_cur = files.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &files);
@@ -119,7 +119,7 @@ void tally_open(struct tally *tally, pid_t task)
 		open_task(tally, task);
 	for_each_cpu_in(cpu, &tally->names.pmus.online) {
 		event_names_use_cpu(&tally->names, cpu);
-		open_place(tally, (struct place) { -1, cpu });
+		open_target(tally, (struct target) { -1, cpu });
 	}
 	for (size_t i = 0; i < tally->list.count; i++)
 		if (!tally->totals[i].open && !tally->optional)
@@ -127,7 +127,7 @@ void tally_open(struct tally *tally, pid_t task)
 			    tally->list.events[i].event.name);
 }
 
-static void switch_leaders(struct tally *tally, int (*change)(struct event *e), bool tasks_too)
+static void for_each_leader(struct tally *tally, int (*change)(struct event *e), bool tasks_too)
 {
 	for (size_t c = 0; c < tally->copy_count; c++) {
 		for (size_t i = 0; i < tally->list.count; i++) {
@@ -135,21 +135,21 @@ static void switch_leaders(struct tally *tally, int (*change)(struct event *e), 
 
 			if (e->fd >= 0 && e->group_fd < 0 && (e->cpu >= 0 || tasks_too) &&
 			    change(e))
-				die("cannot switch '%s': %s", e->name, strerror(errno));
+				die("cannot enable or disable '%s': %s", e->name, strerror(errno));
 		}
 	}
 }
 
 void tally_start(struct tally *tally)
 {
-	switch_leaders(tally, event_enable, false);
+	for_each_leader(tally, event_enable, false);
 }
 
 static void add(struct total *total, struct event *e)
 {
 	u64 scaled = 0;
 
-	/* A pinned event that has lost its counter has counted nothing that can be trusted. */
+	/* A pinned event in error state has no valid count. */
 	if (event_read(e) && errno != ENODATA)
 		die("cannot read '%s': %s", e->name, strerror(errno));
 	total->result.value += e->result.value;
@@ -159,7 +159,7 @@ static void add(struct total *total, struct event *e)
 		event_scale(&e->result, &scaled);
 		total->scaled += scaled;
 	} else {
-		/* The kinds of core share the task's time between them. */
+		/* The core PMUs split the task's time_enabled between them. */
 		total->result.enabled = MAX(total->result.enabled, e->result.enabled);
 		event_scale(&total->result, &total->scaled);
 	}
@@ -167,7 +167,7 @@ static void add(struct total *total, struct event *e)
 
 void tally_stop(struct tally *tally)
 {
-	switch_leaders(tally, event_disable, true);
+	for_each_leader(tally, event_disable, true);
 	for (size_t c = 0; c < tally->copy_count; c++)
 		for (size_t i = 0; i < tally->list.count; i++)
 			if (tally->copies[c].events[i].event.fd >= 0)

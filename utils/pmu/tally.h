@@ -7,12 +7,12 @@
 
 #define EXIT_REFUSED 1
 
-/* One event, over all of its places. */
+/* One event, summed over all CPUs and core PMUs. */
 struct total {
-	/* One of its open copies. NULL if an optional event has none. */
+	/* One of its open instances. NULL if an optional event has none. */
 	const struct named_event *open;
 	struct event_result result;
-	/* The count, scaled up for the time without a counter. */
+	/* The count, scaled by time_enabled / time_running. */
 	u64 scaled;
 };
 
@@ -27,14 +27,14 @@ struct tally {
 	/* Never opened. @totals has the same order. */
 	struct event_list list;
 	struct total *totals;
-	/* A copy of the list for each CPU, and for the task on each kind of core. */
+	/* A copy of the list for each CPU, and for the task on each core PMU. */
 	struct event_list *copies;
 	size_t copy_count;
 };
 
 /* Dies on a bad name. */
 void tally_parse(struct tally *tally);
-/* The task's events start when it executes. Exits with EXIT_REFUSED if the kernel refuses one. */
+/* The task's events have enable_on_exec. Exits with EXIT_REFUSED if one fails to open. */
 void tally_open(struct tally *tally, pid_t task);
 void tally_start(struct tally *tally);
 /* Fills the totals. */

@@ -13,7 +13,7 @@ void add_events(struct arguments *arguments, const char *events)
 	free(before);
 }
 
-static __noreturn void refuse_option(char **argv, int option)
+static __noreturn void reject_option(char **argv, int option)
 {
 	const char *word = argv[optind - 1];
 
@@ -53,7 +53,7 @@ struct arguments parse_arguments(int argc, char **argv, const char *letters, con
 			break;
 		case 'S':
 			if (!pmu_file_exists("%s/bus/event_source/devices", optarg))
-				die("%s is no sysfs: it lacks bus/event_source/devices", optarg);
+				die("%s is not a sysfs: it lacks bus/event_source/devices", optarg);
 			arguments.sysfs = optarg;
 			break;
 		case 'e':
@@ -66,7 +66,7 @@ struct arguments parse_arguments(int argc, char **argv, const char *letters, con
 			arguments.output = optarg;
 			break;
 		default:
-			refuse_option(argv, option);
+			reject_option(argv, option);
 		}
 	}
 	free(shorts);

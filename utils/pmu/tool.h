@@ -17,7 +17,7 @@ struct arguments {
 	const char *sysfs, *cpus, *output;
 	/* All -e options, joined by commas. */
 	char *events;
-	/* What is no option. Ends with NULL. */
+	/* The non-option arguments, NULL-terminated. */
 	char **rest;
 	int rest_count;
 };

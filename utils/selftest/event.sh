@@ -33,7 +33,7 @@ refuses_bad_names() {
 
 missing_event_is_no_pass() {
 	exits 4 "$runner" --event software/config=999/u enable/toggle
-	prints 'SKIP the kernel refuses'
+	prints 'SKIP the kernel rejects'
 }
 
 runs_by_hand() {

@@ -187,7 +187,7 @@ static const struct refusal {
 	{ &bare, "cs}", EVENT_MALFORMED, "out of place" },
 	{ &bare, "{cs,{faults}}", EVENT_MALFORMED, "do not nest" },
 	{ &bare, "cs:", EVENT_MALFORMED, "must follow" },
-	{ &bare, "cs:U", EVENT_MALFORMED, "'U' is none" },
+	{ &bare, "cs:U", EVENT_MALFORMED, "not one of the modifiers" },
 	{ &bare, "cs:uu", EVENT_MALFORMED, "twice" },
 	{ &bare, "{cs:pp}:pp", EVENT_MALFORMED, "three times" },
 	{ &bare, "cs/config=1/", EVENT_MALFORMED, "already" },
@@ -195,7 +195,7 @@ static const struct refusal {
 	{ &bare, "mem:8/0", EVENT_MALFORMED, "length" },
 	{ &bare, "mem:8:ww", EVENT_MALFORMED, "access" },
 	{ &intel, "cpu/event=1", EVENT_MALFORMED, "second '/'" },
-	{ &intel, "cpu/event=18446744073709551616/", EVENT_MALFORMED, "64 bits" },
+	{ &intel, "cpu/event=18446744073709551616/", EVENT_MALFORMED, "64-bit number" },
 	{ &intel, "cpu/slots,mem-loads/", EVENT_MALFORMED, "two events" },
 };
 

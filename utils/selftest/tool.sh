@@ -37,11 +37,11 @@ refuses_wrong_usage() {
 	refuses 'takes no argument' "$pmu" info cpu
 	refuses 'one pattern' "$pmu" list a b
 	refuses 'name is missing' "$pmu" encode
-	refuses 'no sysfs' "$pmu" encode --sysfs "$tmp" cycles
+	refuses 'not a sysfs' "$pmu" encode --sysfs "$tmp" cycles
 	refuses "unknown name 'cylces'; the nearest is 'cycles'" "$pmu" encode cs cylces
 	refuses '-e needs a value' "$pmu" count -e
 	refuses 'command is missing' "$pmu" count -e cs
-	refuses 'no list of CPUs' "$pmu" count -C 1-0 true
+	refuses 'not a list of CPUs' "$pmu" count -C 1-0 true
 	refuses 'CPU 8000 is not online' "$pmu" count -C 8000 true
 	refuses 'cannot write' "$pmu" count -o "$tmp/no/file" true
 	refuses 'cannot write' sh -c "$pmu list >/dev/full"
@@ -121,7 +121,7 @@ returns_the_status() {
 	exits 127 "$pmu" count "$tmp/missing"
 	exits 126 "$pmu" count "$tmp"
 	exits 1 "$pmu" count -e software/config=999/u touch "$tmp/ran"
-	grep -q "the kernel refuses 'software/config=999/u'" "$tmp/err" || fail 'no refusal'
+	grep -q "the kernel rejects 'software/config=999/u'" "$tmp/err" || fail 'no refusal'
 	[ ! -e "$tmp/ran" ] || fail 'the command ran without its event'
 }
 

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# soak.sh native|guests RUNS [FIRST]: runs the suite again and again on sound kernels, so that each
+# soak.sh native|guests RUNS [FIRST]: runs the suite repeatedly on good kernels, so that each
 # failure is a false alarm. Keeps the output of those in build/soak/. JOBS runs go at once.
 set -eu
 cd "$(dirname "$0")/../.." || exit

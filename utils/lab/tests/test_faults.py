@@ -62,19 +62,19 @@ class Faults(unittest.TestCase):
     def setUp(self) -> None:
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
-        self.folder = Path(scratch.name)
+        self.directory = Path(scratch.name)
         self.source = Source("sum.c", PROGRAM, set())
 
     def read(self, text: str) -> list[Fault]:
-        (self.folder / "own.faults").write_text(text)
-        return read_faults([self.folder / "own.faults"], {"sum": self.source.functions[0]})
+        (self.directory / "own.faults").write_text(text)
+        return read_faults([self.directory / "own.faults"], {"sum": self.source.functions[0]})
 
     def outputs(self, faults: list[Fault]) -> dict[str, int]:
-        (self.folder / "linux").mkdir()
-        (self.folder / "linux/lab.h").write_text((LAB / "lab.h.in").read_text())
+        (self.directory / "linux").mkdir()
+        (self.directory / "linux/lab.h").write_text((LAB / "lab.h.in").read_text())
         subprocess.run(["gcc", "-I.", "-xc", "-"], input=inject(self.source, faults) + MAIN,
-                       text=True, cwd=self.folder, check=True)
-        return {key: int(subprocess.check_output([self.folder / "a.out", str(number)]))
+                       text=True, cwd=self.directory, check=True)
+        return {key: int(subprocess.check_output([self.directory / "a.out", str(number)]))
                 for number, key in enumerate([fault.key for fault in faults] + ["none"])}
 
     def test_all_compose_in_one_program(self) -> None:
