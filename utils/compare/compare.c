@@ -10,7 +10,7 @@
 enum kind {
 	NEW_FAILURE,
 	LOST,
-	MENDED,
+	FIXED,
 	STILL_FAILING,
 	NEW_KNOWN_ISSUE,
 	GAINED,
@@ -22,7 +22,7 @@ static const struct {
 } kinds[] = {
 	[NEW_FAILURE] = { "New failures", "new_failures" },
 	[LOST] = { "No longer run", "no_longer_run" },
-	[MENDED] = { "Mended", "mended" },
+	[FIXED] = { "Fixed", "mended" },
 	[STILL_FAILING] = { "Still failing", "still_failing" },
 	[NEW_KNOWN_ISSUE] = { "New known issues", "new_known_issues" },
 	[GAINED] = { "Newly run", "newly_run" },
@@ -55,7 +55,7 @@ static enum kind classify(const struct pair *pair)
 	if (new == KSFT_XFAIL)
 		return NEW_KNOWN_ISSUE;
 	if (old == KSFT_FAIL || old == KSFT_XFAIL)
-		return MENDED;
+		return FIXED;
 	return old == KSFT_SKIP ? GAINED : UNCHANGED;
 }
 
@@ -80,8 +80,8 @@ static void pair_cases(struct comparison *c)
 
 static bool passes(const struct comparison *c)
 {
-	return !c->totals[NEW_FAILURE] && !c->totals[LOST] && !c->old.truncated &&
-	       !c->new.truncated;
+	return !c->totals[NEW_FAILURE] && !c->totals[LOST] && !c->old.problem_count &&
+	       !c->new.problem_count;
 }
 
 static const char *verdict_of(const struct logged_case *logged)
@@ -98,12 +98,14 @@ static void print_log(const char *title, const struct log *log)
 {
 	printf("%s: %s, %zu cases%s%s\n", title, log->path, log->count, log->kernel ? ", " : "",
 	       log->kernel ? log->kernel : "");
-	if (log->truncated)
-		printf("  This log is truncated: %s.\n", log->truncated);
+	for (size_t i = 0; i < log->problem_count; i++)
+		printf("  This log is %s: %s.\n", log->problems[i].state, log->problems[i].cause);
 }
 
 static void print_text(const struct comparison *c)
 {
+	const char *state = (c->new.problem_count ? &c->new : &c->old)->problems[0].state;
+
 	print_log("Old", &c->old);
 	print_log("New", &c->new);
 	for (enum kind kind = 0; kind < UNCHANGED; kind++) {
@@ -115,10 +117,10 @@ static void print_text(const struct comparison *c)
 				       verdict_of(pair->new), *reason_of(pair) ? ": " : "",
 				       reason_of(pair));
 	}
-	printf("\n%s: %zu newly failing, %zu no longer run, %zu mended, %zu unchanged%s\n",
+	printf("\n%s: %zu newly failing, %zu no longer run, %zu fixed, %zu unchanged%s%s\n",
 	       passes(c) ? "PASS" : "FAIL", c->totals[NEW_FAILURE], c->totals[LOST],
-	       c->totals[MENDED], c->totals[UNCHANGED],
-	       c->old.truncated || c->new.truncated ? "; a log is truncated" : "");
+	       c->totals[FIXED], c->totals[UNCHANGED], state ? "; a log is " : "",
+	       state ? state : "");
 }
 
 static void add_log(struct json *json, const char *key, const struct log *log)
@@ -126,7 +128,7 @@ static void add_log(struct json *json, const char *key, const struct log *log)
 	json_open(json, key, '{');
 	json_text(json, "file", log->path);
 	json_text(json, "kernel", log->kernel);
-	json_text(json, "truncated", log->truncated);
+	json_text(json, "truncated", log->problems[0].cause);
 	json_integer(json, "cases", log->count);
 	json_close(json, '}');
 }
@@ -164,14 +166,14 @@ static __noreturn void print_help(void)
 {
 	printf("Usage: pmu compare [--json] OLD NEW\n"
 	       "Lists what changed between two saved runs of the suite: new failures, cases that\n"
-	       "no longer run, and mended cases.\n\n"
-	       "A log may have timestamps, colour, kernel messages and kselftest's prefix, and\n"
-	       "up to %d MiB. One of them may be -, for standard input.\n\n"
+	       "no longer run, and fixed cases.\n\n"
+	       "A log may have a prefix on each line, colour and kernel messages, and up to\n"
+	       "%d MiB. One of them may be -, for standard input.\n\n"
 	       "  --json  print JSON\n"
 	       "  --help  print this\n\n"
 	       "Exit status: 0 nothing got worse; 1 a new failure, a case that no longer runs or\n"
-	       "a truncated log; 2 wrong usage or no log of a run.\n",
-	       MOST_LOG_MIB);
+	       "a truncated or inconsistent log; 2 wrong usage or no log of a run.\n",
+	       MAX_LOG_MIB);
 	exit(0);
 }
 

@@ -6,20 +6,19 @@
 #include "lib/harness/target.h"
 #include "utils/compare/console.h"
 
-#define DIGITS "0123456789"
 #define ESCAPE '\033'
 
 static void check_size(const struct console *console, u64 bytes)
 {
-	if (bytes > (u64)MOST_LOG_MIB << 20)
-		die("%s is larger than %d MiB; cut the run out of it", console->path, MOST_LOG_MIB);
+	if (bytes > (u64)MAX_LOG_MIB << 20)
+		die("%s is larger than %d MiB; cut the run out of it", console->path, MAX_LOG_MIB);
 }
 
 void console_open(struct console *console, const char *path)
 {
 	struct stat stat;
 
-	*console = (struct console) { .path = path };
+	*console = (struct console) { .path = path, .prefix = -1 };
 	console->file = strcmp(path, "-") ? fopen(path, "re") : stdin;
 	if (!console->file || fstat(fileno(console->file), &stat))
 		die("cannot read %s: %s", path, strerror(errno));
@@ -80,100 +79,106 @@ static bool read_line(struct console *console)
 	console->line[length] = '\0';
 	console->line_number = console->newlines + 1;
 	console->newlines += byte == '\n';
-	if (byte == EOF && !length)
-		return false;
-	console->ends_in_line = byte == EOF && !after_cr;
-	return true;
+	return byte != EOF || length;
 }
 
-static bool is_tap(const char *text)
+static enum line_type type_of(const char *text)
 {
-	static const char *const openings[] = { "ok ", "not ok ", "1.." };
+	static const char *const openings[] = {
+		[LINE_VERSION] = "TAP version ",
+		[LINE_SUITE] = "# " FACT_SUITE ": " SUITE_NAME,
+		[LINE_KERNEL] = "# " FACT_KERNEL ": ",
+		[LINE_RUN] = RUN_PREFIX,
+		[LINE_TOTALS] = TAP_TOTALS,
+		[LINE_BAIL_OUT] = TAP_BAIL_OUT,
+		[LINE_BINARY_START] = "# " KSELFTEST_NAME,
+	};
+	const char *result = text_after(text, "not ") ? text + strlen("not ") : text;
+	char *rest;
 
-	for (size_t i = 0; i < ARRAY_SIZE(openings); i++)
-		if (text_after(text, openings[i]))
-			return isdigit((unsigned char)text[strlen(openings[i])]);
-	return text_after(text, TAP_BAIL_OUT) || text_after(text, TAP_TOTALS) ||
-	       text_after(text, "# " FACT_SUITE ": ") || text_after(text, "# " FACT_KERNEL ": ");
+	if (text_after(result, "ok ") && isdigit((unsigned char)result[3])) {
+		result += 3 + strspn(result + 3, "0123456789 ");
+		if (text_after(result, KSELFTEST_NAME))
+			return LINE_BINARY_RESULT;
+		result += strcspn(result, "/ ");
+		return result[strcspn(result, ": ")] == ':' ? LINE_CASE : LINE_OTHER_RESULT;
+	}
+	if (text_after(text, "1..") && strtoul(text + 3, &rest, 10))
+		return strchr("#", rest[strspn(rest, " \t")]) ? LINE_PLAN : LINE_NONE;
+	for (enum line_type type = LINE_VERSION; type < ARRAY_SIZE(openings); type++)
+		if (*text == *openings[type] && text_after(text, openings[type]))
+			return type;
+	return LINE_NONE;
 }
 
-/* A logger may put anything first. After a "#", more text makes a comment of the line. */
-static bool find_tap(char *line, struct tap_line *tap)
+/* The prefix may be anything up to a comment; docker's "#12 " is none. Nothing is sought in one. */
+static bool find_tap(const struct console *console, char *line, struct tap_line *tap)
 {
-	char *text = line;
+	char *text;
 
-	while (*text && *text != '#' &&
-	       !(is_tap(text) && (text == line || !isalnum((unsigned char)text[-1]))))
-		text++;
-	for (tap->depth = 0; !is_tap(text) && text_after(text, "# "); tap->depth++)
-		text += 2;
-	tap->text = text;
-	return is_tap(text);
+	for (text = line; *text; text++) {
+		if (*text == '#' &&
+		    (isblank((unsigned char)text[1]) ||
+		     (text - line == console->prefix && !isdigit((unsigned char)text[1]))))
+			break;
+		if ((text == line || !isalnum((unsigned char)text[-1])) && type_of(text))
+			break;
+	}
+	*tap = (struct tap_line) { .text = text, .prefix = text - line };
+	for (; !(tap->type = type_of(tap->text)) && text_after(tap->text, "# "); tap->depth++)
+		tap->text += 2;
+	return tap->type > LINE_OTHER_RESULT;
 }
 
-/* "[   12.345678]" */
-static bool is_kernel_stamp(const char *text)
+/* The next "[   12.345678]" or "<6>[   12.345678]", or NULL. */
+static char *find_printk(char *text)
 {
-	if (*text++ != '[')
-		return false;
-	text += strspn(text, " ");
-	text += strspn(text, DIGITS);
-	return text[0] == '.' && strspn(text + 1, DIGITS) == 6 && text[7] == ']';
-}
+	for (; (text = strpbrk(text, "<[")); text++) {
+		int end = 0;
 
-/* The length of what a logger has put first: "[...] " or a date and a time. */
-static size_t stamp_length(const char *line)
-{
-	size_t length = 0, word;
-
-	if (line[0] == '[' && line[length = strcspn(line, "]")])
-		return length + 1 + (line[length + 1] == ' ');
-	length = 0;
-	while ((word = strspn(line + length, DIGITS "-:.,+/TZ")) > 4 && line[length + word] == ' ')
-		length += word + 1;
-	return length;
-}
-
-/* Ends @text where a kernel message begins. Returns whether there was one. */
-static bool cut_kernel_message(char *text)
-{
-	while (*text && !is_kernel_stamp(text))
-		text++;
-	if (!*text)
-		return false;
-	*text = '\0';
-	return true;
+		sscanf(text, *text == '<' ? "<%*u>[%*u.%*6u]%n" : "[%*u.%*6u]%n", &end);
+		if (end > 8 && text[end - 8] == '.')
+			break;
+	}
+	return text;
 }
 
 /* The kernel writes to the console in the middle of a line, whose rest then follows. */
-static bool read_whole_line(struct console *console)
+static void join_pieces(struct console *console)
 {
-	char *joined = console->joined;
+	char *joined = strcpy(console->joined, console->line), *printk;
+	size_t prefix = strnlen(joined, MAX(console->prefix, 0));
+	char *piece = joined + prefix;
 	struct tap_line tap;
-	size_t stamp;
 
-	if (!read_line(console))
-		return false;
-	memcpy(joined, console->line, strlen(console->line) + 1);
-	stamp = stamp_length(joined);
-	while (cut_kernel_message(joined + stamp) && joined[stamp] && read_line(console)) {
-		const char *rest = console->line + (stamp ? stamp_length(console->line) : 0);
-
+	while (*piece && (printk = find_printk(piece + 1))) {
+		/* The timestamp is part of a new prefix. */
+		if (find_tap(console, joined, &tap) && tap.text > printk)
+			return;
+		*printk = '\0';
+		if (!read_line(console))
+			return;
 		/* It is no rest if it stands by itself, unless it lacks just what we hold. */
-		if (find_tap(console->line, &tap) &&
-		    joined[stamp + strspn(joined + stamp, "# not")]) {
-			console->line_is_due = true;
-			break;
-		}
-		strncat(joined, rest, strnlen(rest, CONSOLE_LINE - 1 - strlen(joined)));
+		console->line_is_due =
+			piece[strspn(piece, "# not")] && find_tap(console, console->line, &tap);
+		if (console->line_is_due)
+			return;
+		strncat(printk, console->line + strnlen(console->line, prefix),
+			CONSOLE_LINE - 1 - (printk - joined));
 	}
-	return true;
 }
 
 bool console_next(struct console *console, struct tap_line *tap)
 {
-	while (read_whole_line(console))
-		if (find_tap(console->joined, tap))
+	while (read_line(console)) {
+		unsigned long number = console->line_number;
+
+		join_pieces(console);
+		if (find_tap(console, console->joined, tap))
+			console->prefix = tap->prefix;
+		tap->number = number;
+		if (tap->type)
 			return true;
+	}
 	return false;
 }

@@ -5,16 +5,18 @@
 
 #include "lib/util.h"
 
-#define MOST_LOG_MIB 256
+#define MAX_LOG_MIB 256
 #define CONSOLE_LINE 4096
+/* kselftest calls a binary "selftests: COLLECTION: BINARY". */
+#define KSELFTEST_NAME "selftests: "
 
 struct console {
 	const char *path;
 	FILE *file;
 	size_t bytes;
 	unsigned long newlines, line_number;
-	/* The file ends within the last line that was read. */
-	bool ends_in_line;
+	/* That of the last line of TAP, or -1. The rest of a split line has no shape to find. */
+	int prefix;
 	/* The last line of the file that was read, and whether it is still to be dealt with. */
 	char line[CONSOLE_LINE];
 	bool line_is_due;
@@ -22,16 +24,33 @@ struct console {
 	char joined[CONSOLE_LINE];
 };
 
+enum line_type {
+	LINE_NONE,
+	/* Of KUnit, or of another selftest. */
+	LINE_OTHER_RESULT,
+	LINE_VERSION,
+	LINE_SUITE,
+	LINE_KERNEL,
+	LINE_RUN,
+	LINE_TOTALS,
+	LINE_BAIL_OUT,
+	LINE_BINARY_START,
+	LINE_BINARY_RESULT,
+	LINE_CASE,
+	LINE_PLAN,
+};
+
 struct tap_line {
-	/* Without timestamps and without the "# " of the harnesses around it. */
+	enum line_type type;
+	/* After @prefix bytes of a logger's, and a "# " from each of @depth harnesses. */
 	char *text;
-	/* How many of those there were. */
-	unsigned int depth;
+	unsigned int prefix, depth;
+	unsigned long number;
 };
 
 /* "-" is standard input. These die if the file cannot be read, or is too large. */
 void console_open(struct console *console, const char *path);
-/* Gives the next plan, result, total, bail-out or line of the header; false at the end. */
+/* Gives the next line that has a type; false at the end. */
 bool console_next(struct console *console, struct tap_line *tap);
 
 #endif

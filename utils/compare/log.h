@@ -5,11 +5,18 @@
 
 #include "lib/util.h"
 
+#define MAX_PROBLEMS 10
+
 struct logged_case {
 	char *name, *reason;
 	/* One of KSFT_*. */
 	int code;
 	unsigned long line;
+};
+
+/* Reads as "this log is @state: @cause". */
+struct log_problem {
+	const char *state, *cause;
 };
 
 struct log {
@@ -19,8 +26,9 @@ struct log {
 	size_t count;
 	/* From the run's header, or NULL. */
 	char *kernel;
-	/* The first sign that results are missing, or NULL. */
-	char *truncated;
+	/* The first few reasons not to trust the results. */
+	struct log_problem problems[MAX_PROBLEMS];
+	size_t problem_count;
 };
 
 /* Dies if @path holds no run, or runs that contradict each other. */
