@@ -82,6 +82,15 @@ static bool read_line(struct console *console)
 	return byte != EOF || length;
 }
 
+/* Whether nothing but a directive follows @shape, a format that ends in %n. */
+static bool has_shape(const char *text, const char *shape)
+{
+	int end = 0;
+
+	sscanf(text, shape, &end);
+	return end && (!text[end] || text[end] == '#');
+}
+
 static enum line_type type_of(const char *text)
 {
 	static const char *const openings[] = {
@@ -94,24 +103,23 @@ static enum line_type type_of(const char *text)
 		[LINE_BINARY_START] = "# " KSELFTEST_NAME,
 	};
 	const char *result = text_after(text, "not ") ? text + strlen("not ") : text;
-	char *rest;
 
 	if (text_after(result, "ok ") && isdigit((unsigned char)result[3])) {
 		result += 3 + strspn(result + 3, "0123456789 ");
 		if (text_after(result, KSELFTEST_NAME))
 			return LINE_BINARY_RESULT;
-		result += strcspn(result, "/ ");
-		return result[strcspn(result, ": ")] == ':' ? LINE_CASE : LINE_OTHER_RESULT;
+		return has_shape(result, "%*[^/ ]/%*[^: ]:%*[^# ] %n") ? LINE_CASE :
+									 LINE_OTHER_RESULT;
 	}
-	if (text_after(text, "1..") && strtoul(text + 3, &rest, 10))
-		return strchr("#", rest[strspn(rest, " \t")]) ? LINE_PLAN : LINE_NONE;
+	if (text_after(text, "1.."))
+		return has_shape(text, "1..%*[0-9] %n") ? LINE_PLAN : LINE_NONE;
 	for (enum line_type type = LINE_VERSION; type < ARRAY_SIZE(openings); type++)
 		if (*text == *openings[type] && text_after(text, openings[type]))
 			return type;
 	return LINE_NONE;
 }
 
-/* The prefix may be anything up to a comment; docker's "#12 " is none. Nothing is sought in one. */
+/* Any prefix may come first, but a comment may quote a result. Docker's "#12 " is no comment. */
 static bool find_tap(const struct console *console, char *line, struct tap_line *tap)
 {
 	char *text;
@@ -158,7 +166,7 @@ static void join_pieces(struct console *console)
 		*printk = '\0';
 		if (!read_line(console))
 			return;
-		/* It is no rest if it stands by itself, unless it lacks just what we hold. */
+		/* A whole line is not the rest of this one, unless "# " or "not " is all we hold. */
 		console->line_is_due =
 			piece[strspn(piece, "# not")] && find_tap(console, console->line, &tap);
 		if (console->line_is_due)

@@ -15,7 +15,7 @@ struct console {
 	FILE *file;
 	size_t bytes;
 	unsigned long newlines, line_number;
-	/* That of the last line of TAP, or -1. The rest of a split line has no shape to find. */
+	/* The last prefix's length, or -1: the rest of a split line has no shape to go by. */
 	int prefix;
 	/* The last line of the file that was read, and whether it is still to be dealt with. */
 	char line[CONSOLE_LINE];
