@@ -2,7 +2,7 @@
 
 TEST_SOURCES := $(sort $(filter-out tests/common/%,$(wildcard tests/*/*.c)))
 PMU_SOURCES := $(wildcard pmu/*.c pmu/*/*.c)
-SUITE_SOURCES := $(wildcard lib/*.c lib/*/*.c tests/common/*.c)
+SUITE_SOURCES := $(wildcard lib/*/*.c tests/common/*.c)
 
 SUITE_CPPFLAGS := -DKNOWN_ISSUES_FILE='"known-issues"' -I.
 SUITE_CFLAGS := -std=gnu11 -Wall -ffunction-sections -fdata-sections

@@ -5,10 +5,10 @@
 #include "pmu/user_read.h"
 
 /* Far more reads than it takes the coarsest clock to move. */
-#define PATIENCE 1000000
+#define MAX_READS 1000000
 
-/* Adds up the times for which the events have had no counter. */
-static int read_waits(struct event *events, int count, unsigned long long *sum)
+/* Adds up the times for which the events have been inactive. */
+static int read_inactive_ns(struct event *events, int count, unsigned long long *sum)
 {
 	*sum = 0;
 	for (struct event *e = events; e < events + count; e++) {
@@ -19,19 +19,19 @@ static int read_waits(struct event *events, int count, unsigned long long *sum)
 	return 0;
 }
 
-/* 1, 0 or -1. The events' windows overlap, so a rotation cannot hide the one that waits. */
+/* 1, 0 or -1. The events' windows overlap, so a rotation cannot hide an inactive one. */
 static int all_running(struct event *events, int count)
 {
 	unsigned long long before, after, start;
 	struct event *last = &events[count - 1];
 
-	if (read_waits(events, count, &before))
+	if (read_inactive_ns(events, count, &before))
 		return -1;
 	start = last->result.enabled;
-	for (int reads = 0; reads < PATIENCE && last->result.enabled == start; reads++)
+	for (int reads = 0; reads < MAX_READS && last->result.enabled == start; reads++)
 		if (event_read(last))
 			return -1;
-	return read_waits(events, count, &after) ? -1 : after == before;
+	return read_inactive_ns(events, count, &after) ? -1 : after == before;
 }
 
 int event_capacity(const struct event *model)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Describing, opening and switching an event. */
+/* Initialising, opening and controlling an event. */
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -13,6 +13,14 @@ _Static_assert(offsetof(struct event, name) == sizeof(((struct event *)0)->attr_
 	       "perf_event_attr has outgrown its padding");
 
 static _Thread_local struct event *failed_event;
+
+void (*event_observer)(const struct event *e, enum event_action action);
+
+static void notify(const struct event *e, enum event_action action)
+{
+	if (event_observer)
+		event_observer(e, action);
+}
 
 int event_note_failure(struct event *e)
 {
@@ -72,8 +80,13 @@ int event_open_with_flags(struct event *e, pid_t pid, int cpu, int group_fd, uns
 	e->pid = pid;
 	e->cpu = cpu;
 	e->group_fd = group_fd;
+	if (group_fd < 0 && (!e->attr.disabled || e->attr.enable_on_exec))
+		notify(e, EVENT_STARTING);
 	e->fd = syscall(SYS_perf_event_open, &e->attr, pid, cpu, group_fd, flags);
-	return e->fd < 0 ? event_note_failure(e) : 0;
+	if (e->fd < 0)
+		return event_note_failure(e);
+	notify(e, EVENT_OPENED);
+	return 0;
 }
 
 int event_open_with_options(struct event *e, pid_t pid, int cpu, int group_fd)
@@ -110,13 +123,15 @@ void event_close(struct event *e)
 		e->mmap_buffer = NULL;
 		e->mapped_by = 0;
 	}
-	if (e->fd >= 0)
-		close(e->fd);
+	if (e->fd >= 0 && !close(e->fd))
+		notify(e, EVENT_CLOSED);
 	e->fd = -1;
 }
 
 int event_ioctl(struct event *e, unsigned long request, unsigned long arg)
 {
+	if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_REFRESH)
+		notify(e, EVENT_STARTING);
 	return ioctl(e->fd, request, arg) ? event_note_failure(e) : 0;
 }
 

@@ -26,6 +26,16 @@ static inline int fail_with(int error)
 	return -1;
 }
 
+enum event_action {
+	/* Before the call that may make the event count. */
+	EVENT_STARTING,
+	EVENT_OPENED,
+	EVENT_CLOSED,
+};
+
+/* For a caller that accounts for its own overhead, or NULL. */
+extern void (*event_observer)(const struct event *e, enum event_action action);
+
 /* Notes @e for event_take_failed(), keeps errno and returns -1. */
 int event_note_failure(struct event *e);
 

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Processor-specific code. Each architecture's file defines arch_loop(turns), for turns > 0.
+ * Processor-specific code. Each architecture's file defines arch_loop(iterations), for iterations > 0.
  *
- * A turn is LOOP_INSTRUCTIONS instructions, one of them a branch. The rest are a chain of
+ * An iteration is LOOP_INSTRUCTIONS instructions, one of them a branch. The rest are a chain of
  * additions between registers, which no core can skip or overlap, and an emulator runs quickly.
  *
  * It also defines arch_load(address, mark), which loads a byte while register ARCH_REG_MARK holds
- * @mark, and tells where. The ARCH_REG_ numbers are those of asm/perf_regs.h, and
+ * @mark, and returns the ip and sp. The ARCH_REG_ numbers are those of asm/perf_regs.h, and
  * ARCH_SAVED_REGISTER() finds each of the ARCH_GENERAL_REGISTERS in a signal's context.
  */
 #ifndef LIB_ARCH_ARCH_H
@@ -14,11 +14,23 @@
 
 #define LOOP_INSTRUCTIONS 100
 
+/* An iteration takes a cycle for each addition: half on a Pentium 4, and two on POWER. */
+#ifdef __i386__
+#define ARCH_MIN_LOOP_CYCLES 50
+#else
+#define ARCH_MIN_LOOP_CYCLES 75
+#endif
+#ifdef __powerpc__
+#define ARCH_CYCLES_PER_ADD 2
+#else
+#define ARCH_CYCLES_PER_ADD 1
+#endif
+
 /* The kernel walks page tables in an interrupt only where it has CONFIG_HAVE_GUP_FAST. */
 #if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__) || defined(__powerpc64__)
-#define ARCH_TELLS_PAGE_SIZES 1
+#define ARCH_REPORTS_PAGE_SIZES 1
 #else
-#define ARCH_TELLS_PAGE_SIZES 0
+#define ARCH_REPORTS_PAGE_SIZES 0
 #endif
 
 /* POWER sets cap_user_rdpmc, but pmu/arch has no read for it. */
@@ -48,10 +60,12 @@
 #endif
 
 /* What the kernel's breakpoints can do. */
-#if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__)
-#define ARCH_ALWAYS_HAS_BREAKPOINTS 1
+#if defined(__x86_64__) || defined(__i386__)
+#define ARCH_MIN_WATCHPOINTS 4
+#elif defined(__aarch64__)
+#define ARCH_MIN_WATCHPOINTS 2
 #else
-#define ARCH_ALWAYS_HAS_BREAKPOINTS 0
+#define ARCH_MIN_WATCHPOINTS 0
 #endif
 #if defined(__x86_64__) || defined(__i386__)
 #define ARCH_WATCHES_LOADS_ALONE 0
@@ -64,7 +78,7 @@
 #define ARCH_BREAKS_ON_EXECUTION 1
 #endif
 
-struct arch_moment {
+struct arch_location {
 	unsigned long ip, sp;
 };
 
@@ -78,6 +92,11 @@ struct arch_moment {
 #include "lib/arch/riscv.h"
 #else
 #include "lib/arch/generic.h"
+#endif
+
+/* The general counters that the CPU itself reports to user space, or 0. */
+#ifndef arch_counters
+#define arch_counters() 0U
 #endif
 
 #ifndef ARCH_READ_PMU_CONTROL

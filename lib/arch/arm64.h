@@ -4,7 +4,7 @@
 
 #define ARCH_LOOP_IS_EXACT 1
 
-static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
+static inline __attribute__((always_inline)) void arch_loop(unsigned long iterations)
 {
 	unsigned long sum = 1;
 
@@ -13,11 +13,11 @@ static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
 		     ".endr\n"
 		     "sub %0, %0, #1\n"
 		     "cbnz %0, 1b"
-		     : "+r"(turns), "+r"(sum));
+		     : "+r"(iterations), "+r"(sum));
 }
 
 /* Traps unless user space may program the PMU. */
-#define ARCH_READ_PMU_CONTROL() VERBATIM(asm volatile("mrs xzr, pmcr_el0"))
+#define ARCH_READ_PMU_CONTROL() ({ asm volatile("mrs xzr, pmcr_el0"); })
 
 #define ARCH_GENERAL_REGISTERS ((1ULL << 33) - 1)
 #define ARCH_SAVED_REGISTER(context, n) (((const unsigned long *)(context)->uc_mcontext.regs)[n])
@@ -25,11 +25,11 @@ static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
 #define ARCH_REG_SP 31
 #define ARCH_REG_MARK 9
 
-static inline __attribute__((always_inline)) struct arch_moment arch_load(const void *address,
-									  unsigned long mark)
+static inline __attribute__((always_inline)) struct arch_location arch_load(const void *address,
+									    unsigned long mark)
 {
 	register unsigned long marked asm("x9") = mark;
-	struct arch_moment at;
+	struct arch_location at;
 
 	/* No two registers are alike, so that one cannot pass for another. */
 	asm volatile(".irp n, 10,11,12,13,14,15,16,17,19,20,21,22,23,24,25,26,27,28\n"

@@ -4,10 +4,10 @@
 
 #define ARCH_LOOP_IS_EXACT 0
 
-static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
+static inline __attribute__((always_inline)) void arch_loop(unsigned long iterations)
 {
-	/* It only passes the time. */
-	for (volatile unsigned long i = 0; i < turns * (LOOP_INSTRUCTIONS / 5); i++)
+	/* Its instruction count is unknown. */
+	for (volatile unsigned long i = 0; i < iterations * (LOOP_INSTRUCTIONS / 5); i++)
 		;
 }
 
@@ -17,11 +17,11 @@ static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
 #define ARCH_REG_SP 0
 #define ARCH_REG_MARK 0
 
-/* It cannot tell where. */
-static inline struct arch_moment arch_load(const void *address, unsigned long mark)
+/* The ip and sp are unknown. */
+static inline struct arch_location arch_load(const void *address, unsigned long mark)
 {
 	(void)*(const volatile char *)address;
-	return (struct arch_moment) { 0 };
+	return (struct arch_location) { 0 };
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #define ARCH_LOOP_IS_EXACT 1
 
-static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
+static inline __attribute__((always_inline)) void arch_loop(unsigned long iterations)
 {
 	unsigned long sum = 1;
 
@@ -14,7 +14,7 @@ static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
 		     ".endr\n"
 		     "bdnz 1b"
 		     : "+r"(sum)
-		     : "r"(turns)
+		     : "r"(iterations)
 		     : "ctr");
 }
 
@@ -24,11 +24,11 @@ static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
 #define ARCH_REG_SP 1
 #define ARCH_REG_MARK 9
 
-static inline __attribute__((always_inline)) struct arch_moment arch_load(const void *address,
-									  unsigned long mark)
+static inline __attribute__((always_inline)) struct arch_location arch_load(const void *address,
+									    unsigned long mark)
 {
 	register unsigned long marked asm("r9") = mark;
-	struct arch_moment at;
+	struct arch_location at;
 
 	asm volatile("bcl 20, 31, 2f\n"
 		     "2: mflr %0\n"

@@ -4,7 +4,7 @@
 
 #define ARCH_LOOP_IS_EXACT 1
 
-static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
+static inline __attribute__((always_inline)) void arch_loop(unsigned long iterations)
 {
 	unsigned long sum = 1;
 
@@ -13,7 +13,7 @@ static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
 		     ".endr\n"
 		     "addi %0, %0, -1\n"
 		     "bnez %0, 1b"
-		     : "+r"(turns), "+r"(sum));
+		     : "+r"(iterations), "+r"(sum));
 }
 
 #define ARCH_GENERAL_REGISTERS ((1ULL << 32) - 1)
@@ -22,11 +22,11 @@ static inline __attribute__((always_inline)) void arch_loop(unsigned long turns)
 #define ARCH_REG_SP 2
 #define ARCH_REG_MARK 6
 
-static inline __attribute__((always_inline)) struct arch_moment arch_load(const void *address,
-									  unsigned long mark)
+static inline __attribute__((always_inline)) struct arch_location arch_load(const void *address,
+									    unsigned long mark)
 {
 	register unsigned long marked asm("t1") = mark;
-	struct arch_moment at;
+	struct arch_location at;
 
 	asm volatile("lla %0, 1f\n"
 		     "mv %1, sp\n"

@@ -2,10 +2,10 @@
 #include <fcntl.h>
 
 #include "lib/harness/kernel_log.h"
-#include "lib/settings.h"
+#include "lib/base/settings.h"
 
 /* Enough for the registers and the call trace. */
-#define MOST_LINES 50
+#define MAX_LINES 50
 
 static int log_fd = -1;
 
@@ -54,7 +54,7 @@ bool kernel_log_is_warning(const char *message)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(openings); i++)
-		if (text_after(message, openings[i]))
+		if (skip_prefix(message, openings[i]))
 			return true;
 	return false;
 }
@@ -79,7 +79,7 @@ const char *kernel_log_warning(FILE *out)
 			continue;
 		if (!lines)
 			snprintf(first, sizeof(first), "%s", message);
-		if (lines++ < MOST_LINES)
+		if (lines++ < MAX_LINES)
 			fprintf(out, "#   kernel: %s\n", message);
 	}
 	return lines ? first : NULL;

@@ -3,7 +3,7 @@
 #ifndef LIB_HARNESS_KERNEL_LOG_H
 #define LIB_HARNESS_KERNEL_LOG_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 /*
  * Starts at the log's end, or where the runner's last binary stopped. Returns false if this

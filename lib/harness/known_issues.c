@@ -4,12 +4,12 @@
 #include <strings.h>
 
 #include "lib/harness/known_issues.h"
-#include "lib/settings.h"
+#include "lib/base/settings.h"
 #include "pmu/file.h"
 
-#define MOST_BYTES (1024 * 1024)
-#define HARD_SPACE "\xc2\xa0"
-#define UTF8_MARK "\xef\xbb\xbf"
+#define MAX_BYTES (1024 * 1024)
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define UTF8_BOM "\xef\xbb\xbf"
 
 /* Built in, so that a binary copied to a board needs no file beside it. */
 asm(".pushsection .data\n"
@@ -42,7 +42,7 @@ static const char *parse_version(const char *text, unsigned int absent, u64 *ver
 /* "6.12", "6.2..6.12", "6.2.." or "..6.12". Both ends belong to the range. */
 static bool parse_kernels(const char *text, u64 *first, u64 *last)
 {
-	const char *rest = parse_version(text, 0, first), *upper = text_after(rest, "..");
+	const char *rest = parse_version(text, 0, first), *upper = skip_prefix(rest, "..");
 
 	rest = parse_version(upper ? upper + strspn(upper, " \t") : text, 0xffff, last);
 	return !*rest && *first <= *last;
@@ -68,7 +68,7 @@ static struct patterns *list_for_key(struct known_issue *issue, const char *key)
 /* The reason closes an entry, so blank lines and comments may stand anywhere. */
 static void parse_line(struct known_issue *issue, char *text, unsigned int line)
 {
-	const char *key = text_trim(strsep(&text, ":")), *value = text ? text_trim(text) : "";
+	const char *key = strim(strsep(&text, ":")), *value = text ? strim(text) : "";
 	struct patterns *list = list_for_key(issue, key);
 	u64 first, last;
 
@@ -78,7 +78,7 @@ static void parse_line(struct known_issue *issue, char *text, unsigned int line)
 	if (!*value)
 		die("%s:%u: '%s' has no value", issue->file, line, key);
 	if (list == &issue->kernels && !parse_kernels(value, &first, &last))
-		die("%s:%u: '%s' is no range of kernels, such as 6.2..6.12", issue->file, line,
+		die("%s:%u: '%s' is not a range of kernels, such as 6.2..6.12", issue->file, line,
 		    value);
 	if (!issue->line)
 		issue->line = line;
@@ -92,12 +92,12 @@ static void parse_line(struct known_issue *issue, char *text, unsigned int line)
 }
 
 /* A failure that was copied from a web page may have them. */
-static void replace_hard_spaces(char *text)
+static void replace_no_break_spaces(char *text)
 {
 	char *out = text;
 
 	for (; *text; text++) {
-		bool hard = text_after(text, HARD_SPACE);
+		bool hard = skip_prefix(text, NO_BREAK_SPACE);
 
 		text += hard;
 		*out++ = hard ? ' ' : *text;
@@ -109,11 +109,11 @@ void known_issues_parse(struct known_issues *list, char *text, const char *file)
 {
 	struct known_issue issue = { .file = file };
 
-	if (text_after(text, UTF8_MARK))
-		text += strlen(UTF8_MARK);
-	replace_hard_spaces(text);
+	if (skip_prefix(text, UTF8_BOM))
+		text += strlen(UTF8_BOM);
+	replace_no_break_spaces(text);
 	for (unsigned int line = 1; text; line++) {
-		char *content = text_trim(strsep(&text, "\n"));
+		char *content = strim(strsep(&text, "\n"));
 
 		if (strchr(content, '\r'))
 			die("%s:%u: lines must end in LF or CRLF, not CR alone", file, line);
@@ -139,8 +139,8 @@ void known_issues_load(struct known_issues *list)
 	known_issues_parse(list, shipped_known_issues, "known-issues");
 	if (!settings.known_issues)
 		return;
-	text = must(malloc(MOST_BYTES + 1));
-	if (pmu_file_read(text, MOST_BYTES + 1, "%s", settings.known_issues))
+	text = must(malloc(MAX_BYTES + 1));
+	if (pmu_file_read(text, MAX_BYTES + 1, "%s", settings.known_issues))
 		die("cannot read the known issues in %s: %s", settings.known_issues,
 		    errno == EFBIG  ? "larger than 1 MiB" :
 		    errno == EILSEQ ? "not text; save it as UTF-8" :

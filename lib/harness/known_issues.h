@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Failures that are true, understood, and not to fail a run. docs/known-issues.md has the format. */
+/* Expected failures. docs/known-issues.md has the format. */
 #ifndef LIB_HARNESS_KNOWN_ISSUES_H
 #define LIB_HARNESS_KNOWN_ISSUES_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 struct patterns {
 	const char **items;

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
 
-#include "lib/child.h"
-#include "lib/chosen.h"
+#include "lib/case/case.h"
+#include "lib/fixture/child.h"
+#include "lib/source/named.h"
 #include "lib/harness/kernel_log.h"
 #include "lib/harness/main.h"
-#include "lib/harness/target.h"
-#include "lib/placement.h"
-#include "lib/require.h"
-#include "lib/settings.h"
+#include "lib/harness/header.h"
+#include "lib/require/target.h"
+#include "lib/harness/options.h"
+#include "lib/harness/summary.h"
+#include "lib/base/settings.h"
 
 /* One of -r, -t, -f and -v; in upper case it excludes. */
 struct filter {
@@ -28,9 +30,17 @@ void harness_add(const char *file, struct test_case test)
 
 	while (area > file && area[-1] != '/')
 		area--;
-	test.name = format_text("%.*s:%s.%s%s%s", (int)(strrchr(file, '.') - area), area,
-				test.fixture, test.variant, *test.variant ? "." : "", test.test);
+	test.name = xasprintf("%.*s:%s.%s%s%s", (int)(strrchr(file, '.') - area), area,
+			      test.fixture, test.variant, *test.variant ? "." : "", test.test);
 	APPEND(cases, case_count, test);
+}
+
+void harness_finish_case(void)
+{
+	child_finish_all();
+	if (!case_record->checks && case_record->ignored_check)
+		case_skip(NEEDS_KNOWN_COUNT);
+	case_record->finished = true;
 }
 
 static __noreturn void print_help(const char *program)
@@ -44,7 +54,7 @@ static __noreturn void print_help(const char *program)
 	       "The runner's options are settings in the environment, each with the prefix\n"
 	       "%s: PMU=NAME REQUIRE=A,B KNOWN_ISSUES=FILE REPEAT=N TIMEOUT=SECONDS\n"
 	       "STRICT=1 INTRUSIVE=1 LONG=1 FAIL_FAST=1.\n\n"
-	       "Exit status: 0 no failure, 1 a failure, 2 wrong usage, 4 everything skipped.\n",
+	       "Exit status: 0 no failure, 1 a failure or wrong usage, 4 everything skipped.\n",
 	       program, SETTING_PREFIX);
 	exit(0);
 }
@@ -109,7 +119,7 @@ static void select_cases(void)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < case_count; i++) {
-		if (!strcmp(cases[i].variant, CHOSEN_VARIANT) == !!settings.event &&
+		if (!strcmp(cases[i].variant, EVENT_VARIANT) == !!settings.event &&
 		    is_selected(&cases[i]))
 			cases[kept++] = cases[i];
 		else
@@ -131,26 +141,31 @@ static void print_rerun(const char *program, const struct test_case *test)
 
 static int run_cases(const char *program)
 {
-	char *target;
+	bool bail_out = false;
+	char *header;
 
 	ksft_print_header();
 	ksft_set_plan(case_count);
-	target = target_describe();
-	fputs(target, stdout);
-	free(target);
-	for (size_t i = 0; i < case_count; i++) {
+	header = header_format();
+	fputs(header, stdout);
+	free(header);
+	for (size_t i = 0; i < case_count && !bail_out; i++) {
 		struct verdict verdict = supervise(&cases[i]);
-		const char *format = *verdict.reason ? "%s" : NULL;
+		const char *format = verdict.code != KSFT_FAIL && *verdict.reason ? "%s" : NULL;
 
 		if (verdict.code == KSFT_FAIL)
 			print_rerun(program, &cases[i]);
 		ksft_test_result_code(verdict.code, cases[i].name, format, verdict.reason);
-		if (verdict.code == KSFT_FAIL && settings.fail_fast) {
-			printf(TAP_BAIL_OUT " a case failed\n");
-			return KSFT_FAIL;
-		}
+		summary_add(verdict.code, verdict.reason);
+		bail_out = verdict.code == KSFT_FAIL && settings.fail_fast;
 	}
-	ksft_print_cnts();
+	/* The runner prints one summary for all binaries. */
+	if (!setting_get("GO_FD"))
+		summary_print();
+	if (bail_out)
+		printf(TAP_BAIL_OUT " a case failed\n");
+	else
+		ksft_print_cnts();
 	finish_output();
 	return exit_status(&ksft_cnt);
 }
@@ -169,12 +184,12 @@ int harness_main(int argc, char **argv)
 		return 0;
 	}
 	if (!case_count && settings.event)
-		die("no case is left to run on a chosen event");
+		die("no case is left to run with --event");
 	if (!case_count)
 		die("no case is left to run");
-	require_init();
-	placement_init();
-	chosen_init();
+	require_option_init();
+	target_init();
+	option_event_init();
 	supervisor_init();
 	kernel_log_open();
 	return run_cases(argv[0]);

@@ -8,6 +8,8 @@
 /* Each binary registers its cases first. @file is its source, ".../AREA/BINARY.c". */
 void harness_add(const char *file, struct test_case test);
 int harness_main(int argc, char **argv);
+/* In the case, at its end. A case that exits without this has failed. */
+void harness_finish_case(void);
 
 /* Results that were lost must not pass for a clean run. */
 static inline void finish_output(void)

@@ -8,8 +8,8 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include "lib/clock.h"
-#include "lib/harness/inherit.h"
+#include "lib/base/clock.h"
+#include "lib/case/limits.h"
 #include "lib/harness/process.h"
 #include "pmu/file.h"
 
@@ -19,7 +19,7 @@
 static const int handled_signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
 static sigset_t waiting_mask;
 static volatile sig_atomic_t interrupt;
-/* Those that SIGKILL did not end. Each is blamed, and waited for, only once. */
+/* Those that SIGKILL did not end. Each is reported, and waited for, only once. */
 static pid_t *stuck;
 static size_t stuck_count;
 
@@ -34,7 +34,7 @@ void process_supervise(void)
 	struct sigaction action = { .sa_handler = note_signal }, old;
 	sigset_t blocked;
 
-	inherit_reset();
+	limits_reset();
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	sigemptyset(&waiting_mask);
 	sigemptyset(&blocked);
@@ -119,7 +119,7 @@ void process_spawn(struct process *process, const char *const argv[])
 	pid_t pid = process_fork(process);
 
 	if (pid < 0)
-		die("cannot start %s: %s", argv[0], inherit_remedy(errno));
+		die("cannot start %s: %s", argv[0], limits_remedy(errno));
 	if (pid)
 		return;
 	execvp(argv[0], (char *const *)argv);
@@ -148,9 +148,9 @@ int process_read_byte(struct process *process, u64 deadline)
 			process->next = 0;
 			process->filled = got;
 		}
-		/* Pending output is an excuse, as we may have been stopped; endless output is none. */
+		/* Pending output extends the deadline once, as we may have been stopped. */
 		if (now >= deadline && (got <= 0 || process->was_late))
-			return ended ? PROCESS_ENDED : PROCESS_LATE;
+			return ended ? PROCESS_ENDED : PROCESS_TIMEOUT;
 		process->was_late = now >= deadline && !ended;
 		await(got < 0 ? process->output : -1, got > 0 ? 0 : deadline - now);
 		if (interrupt)
@@ -249,7 +249,7 @@ bool process_stop(struct process *process, int signal)
 	if (signal != SIGKILL)
 		signal_and_wait(process, SIGKILL);
 
-	/* Each child that dies hands us its own, even those that left the process group. */
+	/* As the subreaper we inherit their children, even those in other process groups. */
 	deadline = wall_ns() + GRACE;
 	while (has_live_children() && kill_children(wall_ns() > deadline)) {
 		outlived = true;

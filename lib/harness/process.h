@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A supervised process: its output, its deadline, and the end of all that it started. */
+/* A supervised process: its output, its deadline, and the cleanup of its descendants. */
 #ifndef LIB_HARNESS_PROCESS_H
 #define LIB_HARNESS_PROCESS_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 struct process {
 	pid_t pid;
@@ -18,8 +18,8 @@ struct process {
 
 enum {
 	PROCESS_ENDED = -1,
-	PROCESS_LATE = -2,
-	/* We were told to stop. Clean up, then call process_obey_interrupt(). */
+	PROCESS_TIMEOUT = -2,
+	/* A signal has asked us to stop. Clean up, then call process_obey_interrupt(). */
 	PROCESS_INTERRUPTED = -3,
 };
 
@@ -29,7 +29,7 @@ struct line {
 	size_t length;
 };
 
-/* Once, first: resets what we inherited, adopts orphans, and holds back the signals that end a run. */
+/* Once, first: resets what we inherited, adopts orphans, and blocks the signals that end a run. */
 void process_supervise(void);
 
 /* As fork(). The child leads a process group, writes to our pipe, and gets SIGTERM if we die. */

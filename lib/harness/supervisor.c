@@ -1,23 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <signal.h>
 
-#include "lib/bounds.h"
-#include "lib/case.h"
-#include "lib/clock.h"
-#include "lib/harness/inherit.h"
+#include "lib/case/overhead.h"
+#include "lib/harness/summary.h"
+#include "lib/case/case.h"
+#include "lib/base/clock.h"
+#include "lib/case/limits.h"
 #include "lib/harness/kernel_log.h"
 #include "lib/harness/known_issues.h"
 #include "lib/harness/process.h"
 #include "lib/harness/supervisor.h"
-#include "lib/harness/values.h"
-#include "lib/require.h"
-#include "lib/settings.h"
-#include "lib/system.h"
+#include "lib/check/values.h"
+#include "lib/require/features.h"
+#include "lib/base/settings.h"
+#include "lib/require/system.h"
 
-/* A case that prints without end must not fill the memory. */
-#define MOST_LINES 200
+/* A case that prints endlessly must not fill the memory. */
+#define MAX_LINES 200
 
-/* One execution of a case, on one placement. */
+/* One attempt of a case, on one target. */
 struct run {
 	struct case_record record;
 	char *output;
@@ -33,10 +34,10 @@ void supervisor_init(void)
 	uname(&kernel);
 	values_init();
 	process_supervise();
-	inherit_probe();
+	limits_probe();
 }
 
-/* Under the runner, waits until the name has reached the log: the kernel may be about to die. */
+/* Under the runner, waits until the name has reached the log: the kernel may be about to crash. */
 static void announce(const struct test_case *test)
 {
 	const char *fd = setting_get("GO_FD");
@@ -44,7 +45,7 @@ static void announce(const struct test_case *test)
 
 	printf(RUN_PREFIX "%s\n", test->name);
 	if (fd && read(strtol(fd, NULL, 10), &go, 1) != 1)
-		die("the runner has gone");
+		die("the runner has exited");
 	announced = wall_ns();
 }
 
@@ -53,8 +54,6 @@ static __printf(2, 3) void add_failure(FILE *out, const char *format, ...)
 	va_list args;
 
 	case_record->failures++;
-	/* No disturbance excuses a crash, a hang or a kernel's warning. */
-	case_record->disturbed = false;
 	va_start(args, format);
 	fputs("# ", out);
 	vfprintf(out, format, args);
@@ -70,10 +69,10 @@ static int collect_output(struct process *process, FILE *out)
 	int end;
 
 	while (!(end = process_read_line(process, &line, deadline)))
-		if (lines++ < MOST_LINES)
+		if (lines++ < MAX_LINES)
 			fprintf(out, "%s%s\n", line.text[0] == '#' ? "" : "#   | ", line.text);
-	if (lines > MOST_LINES)
-		fprintf(out, "#   (and %u more lines)\n", lines - MOST_LINES);
+	if (lines > MAX_LINES)
+		fprintf(out, "#   (and %u more lines)\n", lines - MAX_LINES);
 	return end;
 }
 
@@ -83,12 +82,12 @@ static void check_ending(const struct process *process, int end, bool left_proce
 
 	if (warning)
 		add_failure(out, "the kernel warned: %s", warning);
-	if (end == PROCESS_LATE)
+	if (end == PROCESS_TIMEOUT)
 		add_failure(out, "timed out after %u s", settings.timeout_seconds);
-	else if (case_record->stopped)
-		return;
 	else if (process->status)
 		add_failure(out, "the case %s", process_describe_end(process));
+	else if (case_record->stopped)
+		return;
 	else if (!case_record->finished)
 		add_failure(out, "the case exited before its end");
 	else if (!case_record->checks)
@@ -97,20 +96,24 @@ static void check_ending(const struct process *process, int end, bool left_proce
 		add_failure(out, "the case left processes behind");
 }
 
-/* Returns false, with the case skipped, if no process is to be had. */
-static bool start(struct process *process, const struct test_case *test, unsigned int placement)
+/* Returns false, with the case skipped, if fork() fails. */
+static bool start(struct process *process, const struct test_case *test, unsigned int target,
+		  bool last_attempt)
 {
 	pid_t pid;
 
 	if (!case_record)
 		case_record = shared_memory(sizeof(*case_record));
-	*case_record = (struct case_record) { .placement = placement, .placements = 1, .cpu = -1 };
+	*case_record = (struct case_record) {
+		.target = target, .targets = 1, .cpu = -1, .last_attempt = last_attempt
+	};
 	pid = process_fork(process);
 	if (!pid) {
 		/* A case ends in _exit(), and a guest's runner buffers more than a line. */
 		setvbuf(stdout, NULL, _IOLBF, 0);
 		values_start();
-		inherit_require();
+		overhead_start_case();
+		limits_require();
 		REQUIRE(perf);
 		test->run(test);
 		_exit(0);
@@ -118,32 +121,34 @@ static bool start(struct process *process, const struct test_case *test, unsigne
 	if (pid < 0) {
 		case_record->stopped = true;
 		snprintf(case_record->skip_reason, sizeof(case_record->skip_reason), "%s",
-			 inherit_remedy(errno));
+			 limits_remedy(errno));
 	}
 	return pid > 0;
 }
 
-char *supervise_probe(const struct test_case *test, unsigned int placement)
+char *supervise_probe(const struct test_case *test, unsigned int target)
 {
 	struct process process;
 	char *output;
 	size_t size;
 	FILE *out = must(open_memstream(&output, &size));
 
-	if (start(&process, test, placement)) {
+	if (start(&process, test, target, true)) {
 		int end = collect_output(&process, out);
 
 		process_stop(&process, SIGKILL);
 		process_obey_interrupt();
-		if (process.status || end == PROCESS_LATE)
+		if (process.status || end == PROCESS_TIMEOUT)
 			fprintf(out, "# the probe %s\n",
-				end == PROCESS_LATE ? "timed out" : process_describe_end(&process));
+				end == PROCESS_TIMEOUT ? "timed out" :
+							 process_describe_end(&process));
 	}
 	fclose(out);
 	return output;
 }
 
-static void execute(const struct test_case *test, unsigned int placement, struct run *run)
+static void execute(const struct test_case *test, unsigned int target, bool last_attempt,
+		    struct run *run)
 {
 	struct process process;
 	bool left_processes;
@@ -154,7 +159,7 @@ static void execute(const struct test_case *test, unsigned int placement, struct
 
 	if (wall_ns() - announced > SEC)
 		announce(test);
-	if (!start(&process, test, placement)) {
+	if (!start(&process, test, target, last_attempt)) {
 		free(run->output);
 		*run = (struct run) { *case_record, must(strdup("")) };
 		return;
@@ -172,12 +177,12 @@ static void execute(const struct test_case *test, unsigned int placement, struct
 	*run = (struct run) { *case_record, output };
 }
 
-/* Runs that last a whole number of ticks would each meet the tick's noise at the same point. */
-static void shift_phase(u64 first_start, int run)
+/* Attempts that last a whole number of ticks would each be interrupted at the same point. */
+static void shift_phase(u64 first_start, int attempt)
 {
-	u64 tick = tick_ns(), now = wall_ns(), due = first_start + run * tick / LEAST_OF;
+	u64 tick = tick_ns(), now = wall_ns(), due = first_start + attempt * tick / MAX_ATTEMPTS;
 
-	if (!run || !tick)
+	if (!attempt || !tick)
 		return;
 	if (due < now)
 		due += roundup(now - due, tick);
@@ -186,114 +191,146 @@ static void shift_phase(u64 first_start, int run)
 		;
 }
 
-/* Noise only ever adds to a count, so the least of a few runs is the truest. */
-static void execute_least(const struct test_case *test, unsigned int placement, struct run *run)
+/* Prints and counts the void attempts in @run's output, and removes them from it. */
+static void report_void_attempts(struct run *run)
+{
+	for (char *line; (line = strstr(run->output, VOID_PREFIX));) {
+		size_t length = strcspn(line, "\n") + 1;
+
+		fwrite(line, 1, length, stdout);
+		memmove(line, line + length, strlen(line + length) + 1);
+		summary_add(SUMMARY_VOID, case_name);
+	}
+}
+
+static void execute_until_valid(const struct test_case *test, unsigned int target, struct run *run)
 {
 	u64 first_start = wall_ns();
-	int runs = 0;
+	int out_of_bounds = 0;
 
-	do {
-		shift_phase(first_start, runs);
-		execute(test, placement, run);
-	} while (++runs < LEAST_OF && run->record.failures &&
-		 (run->record.failures == run->record.overcounts || run->record.disturbed));
-	if (runs > 1)
-		printf("#   noisy counts: this is the last of %d runs\n", runs);
+	for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+		shift_phase(first_start, attempt);
+		execute(test, target, out_of_bounds == MAX_ATTEMPTS - 1, run);
+		report_void_attempts(run);
+		if (run->record.failures || !run->record.is_void)
+			return;
+		out_of_bounds += run->record.is_void == VOID_OUT_OF_BOUNDS;
+	}
+	strcpy(run->record.skip_reason, "the target is too noisy to judge: stop other work on it");
 }
 
-static const char *arch_name(void)
-{
-	if (kernel_is_wider())
-		return "compat";
-	return kernel.machine;
-}
-
-static const struct known_issue *find_issue(const struct run *run, const char *failure)
+static bool applies(const struct known_issue *issue, const struct run *run)
 {
 	const struct issue_scope scope = {
 		.case_name = case_name,
-		.arch = arch_name(),
+		.arch = is_compat_task() ? "compat" : kernel.machine,
 		.kernel_release = kernel.release,
 		.guest = settings.guest,
 		.pmu = run->record.pmu,
 	};
 
+	return known_issue_applies(issue, &scope);
+}
+
+/* With @failure NULL, an entry that expects the case to fail. */
+static const struct known_issue *find_issue(const struct run *run, const char *failure)
+{
 	for (size_t i = 0; i < known_issues.count; i++) {
 		const struct known_issue *issue = &known_issues.entries[i];
 
-		if (!known_issue_applies(issue, &scope))
-			continue;
-		/* An entry for a root cause says nothing about the cases that do without it. */
-		if (failure ? known_issue_explains(issue, failure) :
-			      !text_after(issue->failures.items[0], BROKEN_PREFIX))
+		/* An entry for a root cause says nothing about the cases that do not depend on it. */
+		if (applies(issue, run) &&
+		    (failure ? known_issue_explains(issue, failure) :
+			       !skip_prefix(issue->failures.items[0], BROKEN_PREFIX)))
 			return issue;
 	}
 	return NULL;
 }
 
-/* An entry excuses the failures that it describes, and the run only if no other is left. */
-static const struct known_issue *find_excuse(const struct run *run)
+/* A user's entry may quote a message that has since been reworded. */
+static void report_stale_issues(const struct run *run, const char *failure)
 {
-	const struct known_issue *excuse = NULL, *issue;
-	unsigned int excused = 0;
+	for (size_t i = 0; i < known_issues.count; i++) {
+		const struct known_issue *issue = &known_issues.entries[i];
+
+		if (issue->file == settings.known_issues && applies(issue, run))
+			printf("#   %s:%u names this case, but does not match: %s\n", issue->file,
+			       issue->line, failure);
+	}
+}
+
+/* XFAIL only if each failure has an entry. Otherwise the reason is the root cause, or the name. */
+static struct verdict judge_failures(const struct run *run)
+{
 	char *lines = must(strdup(run->output)), *rest = lines, *line;
+	const char *cause = case_name, *known_reason = NULL;
+	struct verdict verdict = { .code = KSFT_FAIL };
+	unsigned int known = 0;
 
 	while ((line = strsep(&rest, "\n"))) {
-		const char *failure = text_after(line, "# ");
+		const char *failure = skip_prefix(line, "# ");
+		const struct known_issue *issue;
 
-		issue = failure && *failure != ' ' ? find_issue(run, failure) : NULL;
-		if (issue) {
-			excuse = excuse ? excuse : issue;
-			excused++;
-		}
+		if (!failure || *failure == ' ')
+			continue;
+		if (skip_prefix(failure, BROKEN_PREFIX))
+			cause = failure;
+		issue = find_issue(run, failure);
+		if (!issue)
+			report_stale_issues(run, failure);
+		else if (!known++)
+			known_reason = issue->reason;
 	}
+	if (known >= run->record.failures) {
+		verdict.code = KSFT_XFAIL;
+		cause = known_reason;
+	}
+	snprintf(verdict.reason, sizeof(verdict.reason), "%s", cause);
 	free(lines);
-	return excused >= run->record.failures ? excuse : NULL;
+	return verdict;
 }
 
 static struct verdict judge(const struct run *run)
 {
-	const struct known_issue *issue = NULL;
-	struct verdict verdict = { 0 };
+	struct verdict verdict = { .code = KSFT_PASS };
+	const struct known_issue *issue;
 
-	if (run->record.failures) {
-		issue = find_excuse(run);
-		verdict.code = issue ? KSFT_XFAIL : KSFT_FAIL;
-	} else if (run->record.stopped) {
+	if (run->record.failures)
+		return judge_failures(run);
+	if (run->record.stopped) {
 		verdict.code = KSFT_SKIP;
 		strcpy(verdict.reason, run->record.skip_reason);
-	} else {
-		issue = find_issue(run, NULL);
-		verdict.code = issue ? KSFT_XPASS : KSFT_PASS;
-	}
-	if (issue)
+	} else if ((issue = find_issue(run, NULL))) {
+		verdict.code = KSFT_XPASS;
 		snprintf(verdict.reason, sizeof(verdict.reason), "%s", issue->reason);
+	}
 	return verdict;
 }
 
-/* The weightiest verdict of a case's runs stands for it. */
-static int weight(int code)
+/* The worst verdict of a case's runs stands for it: a pass on one PMU hides no skip on another. */
+static int severity(int code)
 {
-	static const int weights[] = {
-		[KSFT_SKIP] = 0,  [KSFT_PASS] = 1, [KSFT_XPASS] = 2,
+	static const int severities[] = {
+		[KSFT_PASS] = 0,  [KSFT_XPASS] = 1, [KSFT_SKIP] = 2,
 		[KSFT_XFAIL] = 3, [KSFT_FAIL] = 4,
 	};
 
-	return weights[code];
+	return severities[code];
 }
 
-static void print_run(const struct run *run)
+static void print_target(FILE *out, const char *what, const struct case_record *record)
 {
-	fputs(run->output, stdout);
-	if (run->record.failures && run->record.cpu >= 0)
-		printf("#   on CPU %d%s%s\n", run->record.cpu, run->record.pmu ? ", PMU " : "",
-		       run->record.pmu ? run->record.pmu : "");
+	fprintf(out, "#   %son CPU %d%s%s%s%s\n", what, record->cpu, record->pmu ? ", PMU " : "",
+		record->pmu ?: "", *record->skip_reason ? ": " : "", record->skip_reason);
 }
 
 struct verdict supervise(const struct test_case *test)
 {
-	struct verdict result = { .code = KSFT_SKIP };
-	unsigned int placement = 0, repeats = 0;
+	struct verdict result = { .code = KSFT_PASS };
+	unsigned int target = 0, repeats = 0, runs = 0, skips = 0;
+	char *targets;
+	size_t size;
+	FILE *targets_out = must(open_memstream(&targets, &size));
 	struct run run = { 0 };
 
 	case_name = test->name;
@@ -301,20 +338,32 @@ struct verdict supervise(const struct test_case *test)
 	while (repeats < settings.repeat && result.code != KSFT_FAIL) {
 		struct verdict verdict;
 
-		execute_least(test, placement, &run);
+		execute_until_valid(test, target, &run);
 		verdict = judge(&run);
 		/* A known failure is shown once, not for each CPU and repeat. */
-		if (result.code != KSFT_XFAIL || verdict.code != KSFT_XFAIL)
-			print_run(&run);
+		if (result.code != KSFT_XFAIL || verdict.code != KSFT_XFAIL) {
+			fputs(run.output, stdout);
+			if (run.record.failures && run.record.cpu >= 0)
+				print_target(stdout, "", &run.record);
+		}
 		if (!repeats || verdict.code == KSFT_FAIL)
 			values_print();
-		if (result.code == KSFT_SKIP || weight(verdict.code) > weight(result.code))
+		if (!repeats && !run.record.failures)
+			print_target(targets_out, run.record.stopped ? "skipped " : "passed ",
+				     &run.record);
+		runs++;
+		skips += verdict.code == KSFT_SKIP;
+		if (severity(verdict.code) > severity(result.code))
 			result = verdict;
-		if (++placement >= run.record.placements) {
-			placement = 0;
+		if (++target >= run.record.targets) {
+			target = 0;
 			repeats++;
 		}
 	}
+	fclose(targets_out);
+	if (skips && skips < runs)
+		fputs(targets, stdout);
+	free(targets);
 	free(run.output);
 	return result;
 }

@@ -16,6 +16,7 @@ struct test_case {
 struct verdict {
 	/* One of KSFT_*. */
 	int code;
+	/* For a failure, its root cause or else the case's name. */
 	char reason[512];
 };
 
@@ -23,6 +24,6 @@ void supervisor_init(void);
 /* Prints the case's diagnostics, but not its result. */
 struct verdict supervise(const struct test_case *test);
 /* Runs @test once, and returns what it printed, on the heap. The rest is in case_record. */
-char *supervise_probe(const struct test_case *test, unsigned int placement);
+char *supervise_probe(const struct test_case *test, unsigned int target);
 
 #endif

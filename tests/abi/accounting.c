@@ -24,10 +24,10 @@ TEST(listeners_come_and_go)
 	ring_attach(&ring, &listener, 1);
 	for (int round = 0; round < ROUNDS; round++) {
 		count_records(&ring, PERF_RECORD_MMAP);
-		emit_number(round);
+		emit_comm(round);
 		ASSERT_OK(mprotect(page, getpagesize(), round % 2 ? PROT_READ : PROT_NONE));
-		ASSERT_NUMBERS(&ring, round, round,
-			       "COMM records survive the open and close of other events");
+		ASSERT_COMMS(&ring, round, round,
+			     "COMM records survive the open and close of other events");
 		ASSERT_RECORD(&ring, &record, MMAP,
 			      "MMAP records survive the open and close of other events");
 		ASSERT_OK(event_open(&second));

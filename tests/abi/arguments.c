@@ -33,8 +33,8 @@ TEST(task_and_cpu)
 		     "a per-task event needs a possible CPU");
 	EXPECT_ERRNO(event_open_with_cpu(&e, cpu_limit()), EINVAL,
 		     "a CPU-wide event needs a possible CPU");
-	EXPECT_THAT(!event_open_with_options(&e, 0, cpu_limit() - 1, -1),
-		    "the highest possible CPU is accepted");
+	EXPECT_ERRNO(event_open_with_options(&e, 0, cpu_limit() - 1, -1), 0,
+		     "the highest possible CPU is accepted");
 	EXPECT_ERRNO(event_open_with_pid(&e, -2), ESRCH, "pid < -1 is rejected");
 	child_finish(child);
 	EXPECT_ERRNO(event_open_with_pid(&e, exited), ESRCH,
@@ -67,10 +67,10 @@ TEST(flags)
 		EXPECT_ERRNO(event_open_with_flags(&e, 0, -1, -1, 1UL << bit), EINVAL,
 			     "unknown flag bit %d is rejected", bit);
 	ASSERT_OK(event_open_with_flags(&e, 0, -1, -1, 0));
-	EXPECT_EXACT(fcntl(e.fd, F_GETFD), 0, "FD_CLOEXEC is clear by default");
-	EXPECT_EXACT(fcntl(e.fd, F_GETFL) & O_ACCMODE, O_RDWR, "the file descriptor is O_RDWR");
+	EXPECT_VALUE(fcntl(e.fd, F_GETFD), 0, "FD_CLOEXEC is clear by default");
+	EXPECT_VALUE(fcntl(e.fd, F_GETFL) & O_ACCMODE, O_RDWR, "the file descriptor is O_RDWR");
 	ASSERT_OK(event_open_with_flags(&e, 0, -1, -1, PERF_FLAG_FD_CLOEXEC));
-	EXPECT_EXACT(fcntl(e.fd, F_GETFD), FD_CLOEXEC, "PERF_FLAG_FD_CLOEXEC sets FD_CLOEXEC");
+	EXPECT_VALUE(fcntl(e.fd, F_GETFD), FD_CLOEXEC, "PERF_FLAG_FD_CLOEXEC sets FD_CLOEXEC");
 	EXPECT_ERRNO(event_open_with_flags(&e, -1, 0, -1, PERF_FLAG_PID_CGROUP), EINVAL,
 		     "PERF_FLAG_PID_CGROUP needs a cgroup file descriptor");
 	EXPECT_ERRNO(event_open_with_flags(&e, 0, -1, -1, PERF_FLAG_PID_CGROUP), EINVAL,
@@ -96,13 +96,13 @@ TEST(group_and_output_flags)
 		ring_attach(&ring, &leader, 1);
 		ASSERT_OK(
 			event_open_with_flags(&e, 0, -1, leader.fd, flags | PERF_FLAG_FD_CLOEXEC));
-		EXPECT_EXACT(fcntl(e.fd, F_GETFD), FD_CLOEXEC,
+		EXPECT_VALUE(fcntl(e.fd, F_GETFD), FD_CLOEXEC,
 			     "PERF_FLAG_FD_CLOEXEC combines with the other flags");
 		ASSERT_OK(read(leader.fd, words, sizeof(words)));
-		EXPECT_EXACT(words[0], flags & PERF_FLAG_FD_NO_GROUP ? 1 : 2,
+		EXPECT_VALUE(words[0], flags & PERF_FLAG_FD_NO_GROUP ? 1 : 2,
 			     "PERF_FLAG_FD_NO_GROUP keeps the event out of the group");
-		emit_number(1);
-		EXPECT_EXACT(count_records(&ring, PERF_RECORD_COMM),
+		emit_comm(1);
+		EXPECT_VALUE(count_records(&ring, PERF_RECORD_COMM),
 			     !!(flags & PERF_FLAG_FD_OUTPUT),
 			     "PERF_FLAG_FD_OUTPUT redirects records to group_fd's ring buffer");
 	}

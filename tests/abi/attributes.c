@@ -8,11 +8,9 @@
 #define REGS_INTR .sample_type = PERF_SAMPLE_REGS_INTR
 #define STACK .sample_type = PERF_SAMPLE_STACK_USER
 #define BRANCHES .sample_type = PERF_SAMPLE_BRANCH_STACK
-#define ALL_THREE(user, stack, intr)                                                             \
-	VERBATIM(.sample_type =                                                                  \
-			 PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_INTR, \
-		 .sample_regs_user = (user), .sample_stack_user = (stack),                       \
-		 .sample_regs_intr = (intr))
+#define ALL_THREE(user, stack, intr)                                                           \
+	.sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_INTR, \
+	.sample_regs_user = (user), .sample_stack_user = (stack), .sample_regs_intr = (intr)
 
 struct row {
 	const char *rule;
@@ -26,10 +24,7 @@ static void try_rows(const struct row *rows, size_t count)
 		struct event e;
 
 		event_init_dummy_with(&e, &row->attr);
-		if (row->error)
-			EXPECT_ERRNO(event_open(&e), row->error, "%s", row->rule);
-		else
-			EXPECT_THAT(!event_open(&e), "%s", row->rule);
+		EXPECT_ERRNO(event_open(&e), row->error, "%s", row->rule);
 		event_close(&e);
 	}
 }
@@ -144,7 +139,7 @@ TEST(unknown_events)
 
 	event_init_dummy(&e);
 	for (e.attr.config = 0; e.attr.config < PERF_COUNT_SW_MAX; e.attr.config++) {
-		EXPECT_THAT(!event_open(&e), "software event %llu exists", (u64)e.attr.config);
+		EXPECT_ERRNO(event_open(&e), 0, "software event %llu exists", (u64)e.attr.config);
 		event_close(&e);
 	}
 	EXPECT_ERRNO(event_open(&e), ENOENT, "PERF_COUNT_SW_MAX is rejected");
@@ -163,7 +158,7 @@ static bool is_unknown(unsigned int type, u64 config)
 {
 	struct event e;
 
-	event_init_opts(&e, pmu_generic_config(machine_pmus(), placement_pmu(), config), type,
+	event_init_opts(&e, pmu_generic_config(machine_pmus(), target_pmu(), config), type,
 			"unknown");
 	e.attr.exclude_kernel = 1;
 	return event_open(&e) && (errno == EINVAL || errno == ENOENT || errno == EOPNOTSUPP);

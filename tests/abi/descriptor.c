@@ -16,14 +16,14 @@ static void expect_same_event(struct event *e, int fd)
 	struct event duplicate = *e;
 
 	duplicate.fd = fd;
-	EXPECT_EXACT(id_of(&duplicate), id_of(e), "a duplicate fd refers to the same event");
-	noise_restart();
+	EXPECT_VALUE(id_of(&duplicate), id_of(e), "a duplicate fd refers to the same event");
 	ASSERT_OK(event_enable(&duplicate));
 	source_work(source_of(e), 1);
 	event_close(e);
 	source_work(source_of(e), 1);
 	ASSERT_OK(event_read(&duplicate));
-	EXPECT_COUNT(&duplicate, 2, "an event counts until its last file descriptor is closed");
+	EXPECT_NOISY_COUNT(&duplicate, 2,
+			   "an event counts until its last file descriptor is closed");
 }
 
 TEST(duplicated)
@@ -77,7 +77,7 @@ TEST(limit)
 	ASSERT_OK(getrlimit(RLIMIT_NOFILE, &limit));
 	limit.rlim_cur = lowest_fd + 1;
 	ASSERT_OK(setrlimit(RLIMIT_NOFILE, &limit));
-	EXPECT_THAT(!event_open(&e), "a failed open leaks no file descriptor");
+	EXPECT_ERRNO(event_open(&e), 0, "a failed open leaks no file descriptor");
 	rejected = e;
 	EXPECT_ERRNO(event_open(&rejected), EMFILE, "events count against RLIMIT_NOFILE");
 	event_close(&e);
@@ -101,7 +101,7 @@ TEST(is_not_held_by_a_call)
 	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_OUTPUT, pipe_fds[1]), EBADF,
 		     "the target of PERF_EVENT_IOC_SET_OUTPUT must be a perf event");
 	close(pipe_fds[1]);
-	EXPECT_EXACT(read(pipe_fds[0], &byte, 1), 0, "a failed call leaks no file reference");
+	EXPECT_VALUE(read(pipe_fds[0], &byte, 1), 0, "a failed call leaks no file reference");
 
 	leader.attr.comm = 1;
 	ring_attach(&ring, &e, 1);
@@ -115,8 +115,9 @@ TEST(is_not_held_by_a_call)
 	EXPECT_ERRNO(event_open_with_group(&sibling, leader.fd), EINVAL,
 		     "only a group leader can be pinned");
 	event_close(&leader);
-	emit_number(1);
-	EXPECT_NO_RECORD(&ring, "group_fd and PERF_EVENT_IOC_SET_OUTPUT leak no event reference");
+	emit_comm(1);
+	ASSERT_RECORD(&ring, NULL, NONE,
+		      "group_fd and PERF_EVENT_IOC_SET_OUTPUT leak no event reference");
 }
 
 TEST(other_operations)

@@ -5,7 +5,7 @@
  */
 #include <sys/prctl.h>
 
-#include "lib/privilege.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 
@@ -16,12 +16,15 @@ struct attempt {
 };
 
 FIXTURE(other_user) {};
-FIXTURE_FINISH(other_user);
 
 FIXTURE_SETUP(other_user)
 {
 	if (sysctl_get("perf_event_paranoid") > 2)
 		ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
+}
+
+FIXTURE_TEARDOWN(other_user)
+{
 }
 
 static void try_target(void *data)
@@ -30,19 +33,15 @@ static void try_target(void *data)
 
 	drop_privilege(attempt->capabilities);
 	for (int sigtrap = 0; sigtrap <= 1; sigtrap++) {
+		bool allowed = sigtrap ? attempt->may_sigtrap : attempt->may_count;
 		const char *mode = sigtrap ? "with sigtrap" : "without sigtrap";
 		struct event e;
 
 		event_init_dummy(&e);
 		e.attr.sigtrap = e.attr.remove_on_exec = sigtrap;
-		if (sigtrap ? attempt->may_sigtrap : attempt->may_count)
-			EXPECT_THAT(!event_open_with_pid(&e, attempt->target),
-				    "an open %s is allowed with capabilities %#llx", mode,
-				    attempt->capabilities);
-		else
-			EXPECT_ERRNO(event_open_with_pid(&e, attempt->target), EACCES,
-				     "an open %s is denied with capabilities %#llx", mode,
-				     attempt->capabilities);
+		EXPECT_ERRNO(event_open_with_pid(&e, attempt->target), allowed ? 0 : EACCES,
+			     "an open %s is %s with capabilities %#llx", mode,
+			     allowed ? "allowed" : "denied", attempt->capabilities);
 	}
 }
 
@@ -60,8 +59,9 @@ TEST_F(other_user, task_of_root)
 		case_skip("needs two users: run as root");
 	attempt((struct attempt) { getpid() });
 	attempt((struct attempt) { getpid(), CAPABILITY(KILL) });
-	attempt((struct attempt) { getpid(), CAPABILITY(PERFMON), true });
-	attempt((struct attempt) { getpid(), CAPABILITY(PERFMON) | CAPABILITY(KILL), true, true });
+	attempt((struct attempt) { getpid(), CAPABILITY(PERFMON), .may_count = true });
+	attempt((struct attempt) { getpid(), CAPABILITY(PERFMON) | CAPABILITY(KILL),
+				   .may_count = true, .may_sigtrap = true });
 }
 
 static void clear_dumpable(void *unused)
@@ -75,9 +75,9 @@ static void try_own_child(void *unused)
 
 	drop_privilege(0);
 	child = child_start();
-	try_target(&(struct attempt) { child->pid, 0, true,
-				       !pmu_file_exists("/proc/sys/kernel/yama") ||
-					       sysctl_get("yama/ptrace_scope") < 2 });
+	try_target(&(struct attempt) { child->pid, .may_count = true,
+				       .may_sigtrap = !pmu_file_exists("/proc/sys/kernel/yama") ||
+						      sysctl_get("yama/ptrace_scope") < 2 });
 	child_call(child, clear_dumpable, NULL);
 	try_target(&(struct attempt) { child->pid });
 	child_finish(child);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each perf_event_paranoid level denies what it documents, unless the caller has CAP_PERFMON. */
-#include "lib/privilege.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 
 #define NEVER INT_MIN
@@ -45,10 +45,10 @@ static void try_request(const struct caller *caller, const struct request *reque
 
 	event_init_dummy_with(&e, &request->attr);
 	e.attr.exclude_kernel = !request->in_kernel;
-	opened = event_open_with_options(&e, -request->cpu_wide, placement_cpu(), group_fd);
+	opened = event_open_with_options(&e, -request->cpu_wide, target_cpu(), group_fd);
 	if (caller->capabilities || caller->level <= request->max_level)
-		EXPECT_THAT(!opened, "perf_event_paranoid=%ld allows %s with capabilities %#llx",
-			    caller->level, request->what, caller->capabilities);
+		EXPECT_ERRNO(opened, 0, "perf_event_paranoid=%ld allows %s with capabilities %#llx",
+			     caller->level, request->what, caller->capabilities);
 	else
 		EXPECT_ERRNO(opened, EACCES, "perf_event_paranoid=%ld denies %s", caller->level,
 			     request->what);
@@ -62,7 +62,7 @@ static void try_requests(void *data)
 
 	drop_privilege(caller->capabilities);
 	event_init_dummy(&leader);
-	ASSERT_OK(event_open_with_options(&leader, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&leader, 0, target_cpu(), -1));
 	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
 		try_request(caller, &requests[i], -1);
 		if (!requests[i].cpu_wide)
@@ -80,7 +80,7 @@ static void try_as(long level, u64 capabilities)
 	struct caller caller = { level, capabilities };
 	struct child *child;
 
-	placement_enter(false);
+	target_enter(false);
 	child = child_start();
 	child_call(child, try_requests, &caller);
 	child_finish(child);

@@ -16,8 +16,6 @@ FIXTURE(size)
 	size_t page;
 };
 
-FIXTURE_FINISH(size);
-
 FIXTURE_SETUP(size)
 {
 	struct event e;
@@ -28,6 +26,10 @@ FIXTURE_SETUP(size)
 	ASSERT_OK(mprotect(self->bytes + 2 * self->page, self->page, PROT_NONE));
 	event_init_dummy(&e);
 	self->attr = memcpy(self->bytes, &e.attr, sizeof(e.attr));
+}
+
+FIXTURE_TEARDOWN(size)
+{
 }
 
 static int try_open(const void *attr)
@@ -50,23 +52,23 @@ TEST_F(size, limits)
 	EXPECT_ERRNO(try_size(self->attr, PERF_ATTR_SIZE_VER0 - 1), E2BIG,
 		     "attr.size < PERF_ATTR_SIZE_VER0 is rejected");
 	kernel_size = self->attr->size;
-	EXPECT_RANGE(kernel_size, PERF_ATTR_SIZE_VER7, self->page - 1,
+	EXPECT_VALUE(kernel_size, between(PERF_ATTR_SIZE_VER7, self->page - 1),
 		     "E2BIG writes the kernel's size to attr.size");
-	EXPECT_THAT(!try_size(self->attr, 0), "attr.size 0 means PERF_ATTR_SIZE_VER0");
+	EXPECT_ERRNO(try_size(self->attr, 0), 0, "attr.size 0 means PERF_ATTR_SIZE_VER0");
 	for (size_t size = PERF_ATTR_SIZE_VER0; size <= kernel_size + 8; size += 4)
-		EXPECT_THAT(!try_size(self->attr, size), "attr.size %zu is accepted", size);
-	EXPECT_THAT(!try_size(self->attr, self->page),
-		    "attr.size may be PAGE_SIZE if the tail is zero");
+		EXPECT_ERRNO(try_size(self->attr, size), 0, "attr.size %zu is accepted", size);
+	EXPECT_ERRNO(try_size(self->attr, self->page), 0,
+		     "attr.size may be PAGE_SIZE if the tail is zero");
 	EXPECT_ERRNO(try_size(self->attr, self->page + 1), E2BIG,
 		     "attr.size > PAGE_SIZE is rejected");
-	EXPECT_EXACT(self->attr->size, kernel_size, "E2BIG writes the kernel's size to attr.size");
+	EXPECT_VALUE(self->attr->size, kernel_size, "E2BIG writes the kernel's size to attr.size");
 
 	for (size_t at = kernel_size; at < self->page; at += self->page - 1 - kernel_size) {
 		self->bytes[at] = 1;
-		EXPECT_THAT(!try_size(self->attr, at), "bytes beyond attr.size are ignored");
+		EXPECT_ERRNO(try_size(self->attr, at), 0, "bytes beyond attr.size are ignored");
 		EXPECT_ERRNO(try_size(self->attr, at + 1), E2BIG,
 			     "a non-zero unknown byte at offset %zu is rejected", at);
-		EXPECT_EXACT(self->attr->size, kernel_size,
+		EXPECT_VALUE(self->attr->size, kernel_size,
 			     "E2BIG writes the kernel's size to attr.size");
 		self->bytes[at] = 0;
 	}
@@ -77,10 +79,10 @@ TEST_F(size, newer_fields_are_zero)
 	self->attr->__reserved_2 = 1;
 	EXPECT_ERRNO(try_size(self->attr, PERF_ATTR_SIZE_VER5), EINVAL,
 		     "a field within attr.size is checked");
-	EXPECT_THAT(!try_size(self->attr, PERF_ATTR_SIZE_VER4),
-		    "a field beyond attr.size is ignored");
-	EXPECT_THAT(!try_size(self->attr, 0),
-		    "attr.size 0 ignores fields beyond PERF_ATTR_SIZE_VER0");
+	EXPECT_ERRNO(try_size(self->attr, PERF_ATTR_SIZE_VER4), 0,
+		     "a field beyond attr.size is ignored");
+	EXPECT_ERRNO(try_size(self->attr, 0), 0,
+		     "attr.size 0 ignores fields beyond PERF_ATTR_SIZE_VER0");
 }
 
 TEST_F(size, memory_is_checked)
@@ -89,7 +91,8 @@ TEST_F(size, memory_is_checked)
 					      self->attr, PERF_ATTR_SIZE_VER0);
 
 	EXPECT_ERRNO(try_open(NULL), EFAULT, "a NULL attr is rejected");
-	EXPECT_THAT(!try_size(last, PERF_ATTR_SIZE_VER0), "attr may end at the end of a mapping");
+	EXPECT_ERRNO(try_size(last, PERF_ATTR_SIZE_VER0), 0,
+		     "attr may end at the end of a mapping");
 	EXPECT_ERRNO(try_size(last, PERF_ATTR_SIZE_VER1), EFAULT,
 		     "all attr.size bytes must be readable");
 }

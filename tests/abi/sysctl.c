@@ -17,7 +17,7 @@ TEST(max_stack)
 		EXPECT_ERRNO(event_open(&e), EOVERFLOW,
 			     "sample_max_stack > perf_event_max_stack is rejected");
 		e.attr.sample_max_stack = limit;
-		EXPECT_THAT(!event_open(&e), "sample_max_stack may equal perf_event_max_stack");
+		EXPECT_ERRNO(event_open(&e), 0, "sample_max_stack may equal perf_event_max_stack");
 	}
 }
 
@@ -39,16 +39,16 @@ TEST(max_stack_can_be_set)
 	ring_attach(&ring, &e, 1);
 	sample_load(&e, fresh_page(), 0);
 	ASSERT_RECORD(&ring, &record, SAMPLE, "a page fault generates a sample");
-	EXPECT_EXACT(record.sample.callchain.count, 2,
+	EXPECT_VALUE(record.sample.callchain.count, 2,
 		     "sample_max_stack defaults to perf_event_max_stack");
 	for (int limit = 0; limit <= 2; limit += 2)
 		EXPECT_ERRNO(sysctl_set("perf_event_max_stack", limit), EBUSY,
 			     "perf_event_max_stack is locked while callchain events exist");
-	EXPECT_EXACT(sysctl_get("perf_event_max_stack"), 1, "a rejected write keeps the old value");
+	EXPECT_VALUE(sysctl_get("perf_event_max_stack"), 1, "a rejected write keeps the old value");
 	ring_unmap(&ring);
 	event_close(&e);
-	EXPECT_THAT(!sysctl_set("perf_event_max_stack", 2),
-		    "perf_event_max_stack is writable after the last callchain event closes");
+	EXPECT_ERRNO(sysctl_set("perf_event_max_stack", 2), 0,
+		     "perf_event_max_stack is writable after the last callchain event closes");
 	EXPECT_ERRNO(sysctl_set("perf_event_max_stack", -1), EINVAL,
 		     "a negative perf_event_max_stack is rejected");
 }
@@ -62,7 +62,7 @@ TEST(sample_rate)
 	event_init_dummy(&e);
 	e.attr.freq = 1;
 	e.attr.sample_freq = 5000;
-	EXPECT_THAT(!event_open(&e), "perf_event_max_sample_rate limits sample_freq");
+	EXPECT_ERRNO(event_open(&e), 0, "perf_event_max_sample_rate limits sample_freq");
 	e.attr.sample_freq++;
 	EXPECT_ERRNO(event_open(&e), EINVAL, "perf_event_max_sample_rate limits sample_freq");
 	EXPECT_ERRNO(sysctl_set("perf_event_max_sample_rate", 0), EINVAL,
@@ -75,7 +75,7 @@ TEST(sample_rate)
 			     "the max sample rate is read-only while dynamic throttling is off");
 	}
 	ASSERT_OK(sysctl_set("perf_cpu_time_max_percent", 25));
-	EXPECT_EXACT(sysctl_get("perf_event_max_sample_rate"), 5000,
+	EXPECT_VALUE(sysctl_get("perf_event_max_sample_rate"), 5000,
 		     "a rejected write keeps the old value");
 }
 
@@ -89,13 +89,13 @@ TEST(rotation_interval)
 	long before, after;
 
 	REQUIRE(hardware);
-	snprintf(path, sizeof(path), "%s/perf_event_mux_interval_ms", placement_pmu()->path);
+	snprintf(path, sizeof(path), "%s/perf_event_mux_interval_ms", target_pmu()->path);
 	ASSERT_OK(pmu_file_read_number(&before, "%s", path));
 	EXPECT_ERRNO(system_set(path, "0"), EINVAL, "perf_event_mux_interval_ms=0 is rejected");
 	EXPECT_ERRNO(system_set(path, "soon"), EINVAL,
 		     "perf_event_mux_interval_ms must be a number");
 	ASSERT_OK(pmu_file_read_number(&after, "%s", path));
-	EXPECT_EXACT(after, before, "a rejected write keeps the old value");
+	EXPECT_VALUE(after, before, "a rejected write keeps the old value");
 }
 
 TEST_HARNESS_MAIN

@@ -2,8 +2,8 @@
 /* The PMUs' type, cpus, events and format files in sysfs are valid and match what opens. */
 #include <dirent.h>
 
-#include "lib/chosen.h"
-#include "lib/harness/inherit.h"
+#include "lib/source/named.h"
+#include "lib/case/limits.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 
@@ -22,7 +22,7 @@ TEST(types)
 	EXPECT_THAT(pmu_find(list, "software"), "the software PMU is listed");
 	for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++) {
 		for (size_t i = 0; i < ARRAY_SIZE(fixed); i++)
-			EXPECT_EXACT(pmu->type == fixed[i].type, !strcmp(pmu->name, fixed[i].name),
+			EXPECT_VALUE(pmu->type == fixed[i].type, !strcmp(pmu->name, fixed[i].name),
 				     "type %u belongs to the %s PMU only; %s has %u", fixed[i].type,
 				     fixed[i].name, pmu->name, pmu->type);
 		for (const struct pmu *other = list->pmus; other < pmu; other++)
@@ -50,9 +50,12 @@ TEST(no_pmu_is_missing)
 			EXPECT_THAT(pmu_find(machine_pmus(), markers[i].pmu),
 				    "a kernel with %s has the %s PMU", markers[i].marker,
 				    markers[i].pmu);
-	if (ARCH_ALWAYS_HAS_BREAKPOINTS)
+	if (ARCH_MIN_WATCHPOINTS)
 		EXPECT_THAT(pmu_find(machine_pmus(), "breakpoint"),
 			    "this architecture has the breakpoint PMU");
+	if (arch_counters())
+		EXPECT_THAT(machine_pmus()->cores,
+			    "a CPU that reports counters in CPUID has a core PMU");
 	if (pmu_file_exists("/sys/bus/platform/drivers/armv8-pmu") &&
 	    pmu_file_exists("/sys/bus/platform/devices/pmu"))
 		EXPECT_THAT(machine_pmus()->cores,
@@ -71,8 +74,7 @@ TEST(cpus)
 		event_init_source(&e, source);
 		e.attr.disabled = 0;
 		move_to_cpu(0, cpu);
-		noise_restart();
-		if (!cpu_mask_has(&placement_pmu()->cpus, cpu)) {
+		if (!cpu_mask_has(&target_pmu()->cpus, cpu)) {
 			if (!event_open(&e) && !event_read(&e))
 				EXPECT_RESULT(
 					&e, running, 0,
@@ -82,7 +84,8 @@ TEST(cpus)
 			ASSERT_OK(event_open_with_options(&e, 0, cpu, -1));
 			source_work(source, 1);
 			ASSERT_OK(event_read(&e));
-			EXPECT_COUNT(&e, 1, "an event counts on CPU %d, in its PMU's cpus", cpu);
+			EXPECT_NOISY_COUNT(&e, 1, "an event counts on CPU %d, in its PMU's cpus",
+					   cpu);
 		}
 		event_close(&e);
 	}
@@ -97,20 +100,19 @@ TEST_F(listed, event_counts_what_it_says)
 	struct named_event *listed;
 	struct event e;
 
-	if (!pmu_file_exists("%s/events/%s", placement_pmu()->path, *name))
+	if (!pmu_file_exists("%s/events/%s", target_pmu()->path, *name))
 		name++;
-	if (!*name || !pmu_file_exists("%s/events/%s", placement_pmu()->path, *name))
+	if (!*name || !pmu_file_exists("%s/events/%s", target_pmu()->path, *name))
 		case_skip("sysfs does not list this event");
-	listed = must(case_event(format_text("%s/%s/", placement_pmu()->name, *name), NULL));
+	listed = must(case_event(xasprintf("%s/%s/", target_pmu()->name, *name), NULL));
 	event_init_source(&e, source);
 	e.attr.type = listed->event.attr.type;
 	e.attr.config = listed->event.attr.config;
 	ASSERT_OK(event_open(&e));
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	source_work(source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "the sysfs encoding of %s counts that event", *name);
+	EXPECT_NOISY_COUNT(&e, 1, "the sysfs encoding of %s counts that event", *name);
 }
 
 /* "config1:0-7,32": each field lies in a config word, inside its 64 bits. */
@@ -119,7 +121,7 @@ static bool is_field(const char *text)
 	const char *bits = strchr(text, ':');
 	struct cpu_mask mask;
 
-	return text_after(text, "config") && bits && !cpu_mask_parse(&mask, bits + 1) &&
+	return skip_prefix(text, "config") && bits && !cpu_mask_parse(&mask, bits + 1) &&
 	       cpu_mask_count(&mask) && cpu_mask_next(&mask, 63) < 0;
 }
 
@@ -129,7 +131,7 @@ TEST(formats)
 	unsigned int fields = 0;
 
 	for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++) {
-		char *path = format_text("%s/format", pmu->path), text[128];
+		char *path = xasprintf("%s/format", pmu->path), text[128];
 		DIR *dir = opendir(path);
 
 		for (struct dirent *entry; dir && (entry = readdir(dir));) {

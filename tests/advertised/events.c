@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each event in a PMU's sysfs events directory can be encoded, and those of a core PMU open. */
-#include "lib/chosen.h"
+#include "lib/source/named.h"
 #include "lib/test.h"
 
 static bool needs_parameter(const struct event_entry *entry)
@@ -36,7 +36,7 @@ static bool opens_with_required_leader(struct named_event *e)
 	bool opens = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(leaders) && !opens; i++) {
-		char *name = format_text("%s/%s/", placement_pmu()->name, leaders[i]);
+		char *name = xasprintf("%s/%s/", target_pmu()->name, leaders[i]);
 		struct named_event *leader = case_event(name, NULL);
 
 		if (leader && !named_event_open(leader, 0, -1, -1, NULL)) {
@@ -54,7 +54,7 @@ static void expect_opens(const struct event_entry *entry, void *seen)
 	struct named_event *e;
 	bool opens;
 
-	if (entry->pmu != placement_pmu() || needs_parameter(entry))
+	if (entry->pmu != target_pmu() || needs_parameter(entry))
 		return;
 	/* each_encodes reports an event that does not encode. */
 	e = case_event(entry->name, NULL);

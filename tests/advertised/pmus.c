@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Uncore and other non-core PMUs pass the basic checks of lib/rules.h with one of their sysfs
+ * Uncore and other non-core PMUs pass the basic checks of tests/common/counting.h with one of their sysfs
  * events, on the CPUs of their cpumask.
  */
-#include "lib/chosen.h"
-#include "lib/rules.h"
+#include "lib/source/named.h"
+#include "tests/common/counting.h"
 #include "lib/test.h"
 #include "pmu/explain.h"
 #include "pmu/file.h"
@@ -55,7 +55,7 @@ static void expect_cpumask(const struct pmu *pmu, struct event *e)
 
 	ASSERT_OK(pmu_file_read(text, sizeof(text), "%s/cpumask", pmu->path));
 	ASSERT_OK(cpu_mask_parse(&listed, text));
-	EXPECT_EXACT(cpu_mask_count(&pmu->cpus), cpu_mask_count(&listed),
+	EXPECT_VALUE(cpu_mask_count(&pmu->cpus), cpu_mask_count(&listed),
 		     "the cpumask of %s lists only online CPUs", pmu->name);
 	EXPECT_THAT(event_open(e), "%s has a cpumask, so it rejects per-task events", pmu->name);
 	event_close(e);
@@ -64,7 +64,7 @@ static void expect_cpumask(const struct pmu *pmu, struct event *e)
 		event_close(e);
 		if (settings.long_run || cpu == cpu_mask_next(&pmu->cpus, -1) ||
 		    cpu_mask_next(&pmu->cpus, cpu) < 0)
-			expect_basic_rules(e);
+			expect_counting_rules(e);
 	}
 }
 
@@ -75,7 +75,7 @@ static void expect_rules(const struct named_event *named)
 	if (named->pmu && named->pmu->uncore)
 		expect_cpumask(named->pmu, &e);
 	else
-		expect_basic_rules(&e);
+		expect_counting_rules(&e);
 }
 
 static bool is_of_kind(const struct pmu *pmu, const char *kind)
@@ -85,7 +85,7 @@ static bool is_of_kind(const struct pmu *pmu, const char *kind)
 		return false;
 	if (!strcmp(pmu->name, "msr"))
 		return !strcmp(kind, "msr");
-	if (text_after(pmu->name, "power"))
+	if (skip_prefix(pmu->name, "power"))
 		return !strcmp(kind, "power");
 	return !strcmp(kind, pmu->uncore ? "uncore" : "other");
 }
@@ -109,18 +109,21 @@ FIXTURE_SETUP(pmus)
 {
 }
 
-FIXTURE_FINISH(pmus);
+FIXTURE_TEARDOWN(pmus)
+{
+}
 
 TEST_F(pmus, obey_the_basic_rules)
 {
 	const struct pmu_list *list = machine_pmus();
+	const char *denied = NULL;
 	bool seen = false;
 
 	if (!variant->kind) {
-		expect_rules(chosen_event());
+		expect_rules(option_event());
 		return;
 	}
-	placement_enter(false);
+	target_enter(false);
 	for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++) {
 		struct search search = { pmu };
 
@@ -129,13 +132,15 @@ TEST_F(pmus, obey_the_basic_rules)
 		if (search.opened)
 			expect_rules(search.opened);
 		else if (search.open_errno == EACCES || search.open_errno == EPERM)
-			case_skip("%s",
-				  event_explain_open(&search.failed_event, search.open_errno));
+			denied =
+				strdup(event_explain_open(&search.failed_event, search.open_errno));
 		else if (search.open_errno)
 			case_fail("no sysfs event of %s opens: %s", pmu->name,
 				  search.error.message);
 		seen |= search.opened || search.open_errno;
 	}
+	if (denied)
+		case_skip("%s", denied);
 	if (!seen)
 		case_skip("no %s PMU advertises an event: enable its driver", variant->kind);
 }

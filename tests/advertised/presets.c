@@ -5,8 +5,8 @@
  */
 #include <fnmatch.h>
 
-#include "lib/chosen.h"
-#include "lib/rules.h"
+#include "lib/source/named.h"
+#include "tests/common/counting.h"
 #include "lib/test.h"
 
 SOURCE_FIXTURE(known, RETIRED_SOURCES);
@@ -15,15 +15,14 @@ TEST_F(known, matches_its_loop)
 {
 	bool is_branches = variant->source == &source_branches;
 	const char *name = is_branches ? "PAPI_BR_INS:u" : "PAPI_TOT_INS:u";
-	struct named_event *preset = case_event(name, NULL);
+	struct named_event *preset = must(case_event(name, NULL));
 	struct event *e = &preset->event;
 
 	ASSERT_OK(named_event_open(preset, 0, -1, -1, NULL));
-	noise_restart();
 	ASSERT_OK(event_enable(e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(e));
-	EXPECT_NOISY(e, e->result.value, source_range(variant->source, 1, 1),
+	EXPECT_NOISY(e, e->result.value, count_bound(variant->source, 1),
 		     "a PAPI preset counts the known workload");
 }
 
@@ -51,7 +50,9 @@ FIXTURE_SETUP(other)
 	REQUIRE(hardware);
 }
 
-FIXTURE_FINISH(other);
+FIXTURE_TEARDOWN(other)
+{
+}
 
 struct filter {
 	const char *const *patterns;
@@ -66,7 +67,7 @@ static void try_preset(const struct event_entry *entry, void *context)
 	if (fnmatch(filter->patterns[0], entry->name, 0) &&
 	    (!filter->patterns[1] || fnmatch(filter->patterns[1], entry->name, 0)))
 		return;
-	preset = case_event(format_text("%s:u", entry->name), NULL);
+	preset = must(case_event(xasprintf("%s:u", entry->name), NULL));
 	if (named_event_open(preset, 0, -1, -1, NULL)) {
 		/* x86 and POWER return EINVAL for cache events that their tables mark invalid. */
 		if (errno != ENOENT && errno != EOPNOTSUPP &&
@@ -76,7 +77,7 @@ static void try_preset(const struct event_entry *entry, void *context)
 		return;
 	}
 	event_close(&preset->event);
-	expect_basic_rules(&preset->event);
+	expect_counting_rules(&preset->event);
 	filter->seen = true;
 }
 

@@ -45,11 +45,11 @@ TEST(loads_and_stores)
 			continue;
 		for (int i = 0; i < TIMES; i++)
 			touch_byte(0, false);
-		EXPECT_EXACT(read_delta(&e), type & HW_BREAKPOINT_R ? TIMES : 0,
+		EXPECT_VALUE(read_delta(&e), type & HW_BREAKPOINT_R ? TIMES : 0,
 			     "bp_type %d counts loads only with HW_BREAKPOINT_R", type);
 		for (int i = 0; i < TIMES; i++)
 			touch_byte(0, true);
-		EXPECT_EXACT(read_delta(&e), type & HW_BREAKPOINT_W ? TIMES : 0,
+		EXPECT_VALUE(read_delta(&e), type & HW_BREAKPOINT_W ? TIMES : 0,
 			     "bp_type %d counts stores only with HW_BREAKPOINT_W", type);
 		event_close(&e);
 	}
@@ -66,7 +66,7 @@ TEST(lengths)
 		ASSERT_OK(event_open(&e));
 		for (size_t offset = 7; offset <= 16; offset++) {
 			touch_byte(offset, true);
-			EXPECT_EXACT(read_delta(&e), offset >= first && offset < first + length,
+			EXPECT_VALUE(read_delta(&e), offset >= first && offset < first + length,
 				     "a store to byte %zu hits only within %zu bytes from %zu",
 				     offset, length, first);
 		}
@@ -86,7 +86,7 @@ TEST(neighbours)
 	for (size_t offset = 0; offset < 4; offset++) {
 		touch_byte(offset, true);
 		for (size_t i = 0; i < 2; i++)
-			EXPECT_EXACT(read_delta(&events[i]), offset / 2 == i,
+			EXPECT_VALUE(read_delta(&events[i]), offset / 2 == i,
 				     "a store counts for its own watchpoint only");
 	}
 }
@@ -94,7 +94,7 @@ TEST(neighbours)
 TEST(each_slot_has_its_own_address)
 {
 	unsigned int slots = source_capacity(&source_watchpoint);
-	struct event events[MOST_COUNTERS];
+	struct event events[MAX_COUNTERS];
 
 	for (size_t i = 0; i < slots; i++) {
 		init_breakpoint(&events[i], HW_BREAKPOINT_W, 64 * i, 1);
@@ -105,7 +105,7 @@ TEST(each_slot_has_its_own_address)
 		leave_cpu();
 		touch_byte(64 * touched, true);
 		for (size_t i = 0; i < slots; i++)
-			EXPECT_EXACT(read_delta(&events[i]), i == touched,
+			EXPECT_VALUE(read_delta(&events[i]), i == touched,
 				     "slot %zu counts its own address", i);
 	}
 }
@@ -122,8 +122,8 @@ TEST(two_kinds_at_one_address)
 	ASSERT_OK(event_open(&others));
 	for (int store = 0; store <= 1; store++) {
 		touch_byte(0, store);
-		EXPECT_EXACT(read_delta(&stores), store, "each watchpoint counts its own bp_type");
-		EXPECT_EXACT(read_delta(&others), !store || !ARCH_WATCHES_LOADS_ALONE,
+		EXPECT_VALUE(read_delta(&stores), store, "each watchpoint counts its own bp_type");
+		EXPECT_VALUE(read_delta(&others), !store || !ARCH_WATCHES_LOADS_ALONE,
 			     "each watchpoint counts its own bp_type");
 	}
 }
@@ -138,7 +138,7 @@ TEST(across_a_boundary)
 		return;
 	}
 	touch_byte(9, true);
-	EXPECT_EXACT(read_delta(&e), 1, "an accepted range is watched to its last byte");
+	EXPECT_VALUE(read_delta(&e), 1, "an accepted range is watched to its last byte");
 }
 
 TEST(execution)
@@ -152,7 +152,7 @@ TEST(execution)
 		case_skip("this architecture has no execute breakpoints");
 	for (int i = 0; i < 2; i++) {
 		init_breakpoint(&events[i], HW_BREAKPOINT_X, 0,
-				kernel_is_wider() ? 8 : sizeof(long));
+				is_compat_task() ? 8 : sizeof(long));
 		events[i].attr.bp_addr = (uintptr_t)functions[i];
 		events[i].attr.sample_period = 1;
 		events[i].attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR;
@@ -167,15 +167,15 @@ TEST(execution)
 		functions[1](2);
 		functions[1](0);
 	}
-	EXPECT_EXACT(read_delta(&events[0]), TIMES,
+	EXPECT_VALUE(read_delta(&events[0]), TIMES,
 		     "each execution of the instruction counts once");
-	EXPECT_EXACT(read_delta(&events[1]), 2 * TIMES,
+	EXPECT_VALUE(read_delta(&events[1]), 2 * TIMES,
 		     "each execution of the instruction counts once");
-	EXPECT_EXACT(read_delta(&watch), 2 * TIMES,
+	EXPECT_VALUE(read_delta(&watch), 2 * TIMES,
 		     "a watchpoint counts while execute breakpoints are set");
 	ASSERT_RECORD(&ring, &record, SAMPLE, "a breakpoint hit generates a sample");
-	EXPECT_EXACT(record.sample.ip, events->attr.bp_addr, "PERF_SAMPLE_IP is bp_addr");
-	EXPECT_EXACT(record.sample.addr, events->attr.bp_addr, "PERF_SAMPLE_ADDR is bp_addr");
+	EXPECT_VALUE(record.sample.ip, events->attr.bp_addr, "PERF_SAMPLE_IP is bp_addr");
+	EXPECT_VALUE(record.sample.addr, events->attr.bp_addr, "PERF_SAMPLE_ADDR is bp_addr");
 }
 
 TEST(by_the_kernel)
@@ -186,9 +186,9 @@ TEST(by_the_kernel)
 	ASSERT_OK(event_open(&e));
 	for (int i = 0; i < TIMES; i++) {
 		ASSERT_OK(uname((void *)watched_word()));
-		EXPECT_EXACT(read_delta(&e), 0, "exclude_kernel excludes kernel stores");
+		EXPECT_VALUE(read_delta(&e), 0, "exclude_kernel excludes kernel stores");
 		touch_byte(0, true);
-		EXPECT_EXACT(read_delta(&e), 1, "a watchpoint still counts after a kernel access");
+		EXPECT_VALUE(read_delta(&e), 1, "a watchpoint still counts after a kernel access");
 	}
 }
 
@@ -200,7 +200,7 @@ TEST(by_the_user_left_out)
 	e.attr.exclude_user = 1;
 	ASSERT_OK(event_open(&e));
 	touch_byte(0, true);
-	EXPECT_EXACT(read_delta(&e), 0, "exclude_user excludes user stores");
+	EXPECT_VALUE(read_delta(&e), 0, "exclude_user excludes user stores");
 }
 
 /* No loop, so the instruction after the store, which x86 reports, runs once too. */
@@ -211,7 +211,7 @@ static __attribute__((noinline)) void store_once(volatile unsigned int *word)
 
 TEST(all_at_one_instruction)
 {
-	struct event watch, breakpoints[MOST_COUNTERS];
+	struct event watch, breakpoints[MAX_COUNTERS];
 	unsigned int count;
 	struct record record;
 	struct ring ring;
@@ -226,19 +226,19 @@ TEST(all_at_one_instruction)
 	ring_attach(&ring, &watch, 1);
 	store_once(watched_word());
 	ASSERT_RECORD(&ring, &record, SAMPLE, "a watchpoint hit generates a sample");
-	for (count = 0; count < MOST_COUNTERS; count++) {
+	for (count = 0; count < MAX_COUNTERS; count++) {
 		init_breakpoint(&breakpoints[count], HW_BREAKPOINT_X, 0,
-				kernel_is_wider() ? 8 : sizeof(long));
+				is_compat_task() ? 8 : sizeof(long));
 		breakpoints[count].attr.bp_addr = record.sample.ip;
 		if (event_open(&breakpoints[count]) && errno == ENOSPC)
 			break;
 	}
 	for (int i = 0; i < TIMES; i++)
 		store_once(watched_word());
-	EXPECT_EXACT(read_delta(&watch), 1 + TIMES,
+	EXPECT_VALUE(read_delta(&watch), 1 + TIMES,
 		     "a watchpoint counts on an instruction with a breakpoint");
 	for (unsigned int i = 0; i < count; i++)
-		EXPECT_EXACT(read_delta(&breakpoints[i]), TIMES, "breakpoint %u of %u counts",
+		EXPECT_VALUE(read_delta(&breakpoints[i]), TIMES, "breakpoint %u of %u counts",
 			     i + 1, count);
 }
 

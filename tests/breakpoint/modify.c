@@ -14,8 +14,6 @@ FIXTURE(modify)
 	struct perf_event_attr attr;
 };
 
-FIXTURE_FINISH(modify);
-
 FIXTURE_SETUP(modify)
 {
 	event_init_source(&self->e, &source_watchpoint);
@@ -24,6 +22,10 @@ FIXTURE_SETUP(modify)
 	ASSERT_OK(event_open(&self->e));
 	prevent_context_swap();
 	self->attr = self->e.attr;
+}
+
+FIXTURE_TEARDOWN(modify)
+{
 }
 
 static int modify(struct event *e, const struct perf_event_attr *attr)
@@ -117,22 +119,21 @@ TEST_F(modify, moves_the_slot)
 	code.attr.bp_addr = (uintptr_t)work_touch_pages;
 	code.attr.bp_len = sizeof(long);
 	/* If data and execute breakpoints share slots, MODIFY_ATTRIBUTES reuses the event's own. */
-	if (!open_until_refused(&code, 0, &last))
+	if (!open_until_error(&code, 0, &last))
 		case_skip("too few free breakpoint slots");
-	if (!open_until_refused(&self->e, 0, NULL)) {
+	if (!open_until_error(&self->e, 0, NULL)) {
 		ASSERT_OK(modify(&self->e, &code.attr));
 		EXPECT_ERRNO(event_open(&code), ENOSPC, "a bp_type change frees no shared slot");
 		return;
 	}
 	EXPECT_ERRNO(modify(&self->e, &code.attr), ENOSPC,
 		     "a bp_type change needs a slot of the new type");
-	EXPECT_EXACT(open_until_refused(&self->e, 0, NULL), 0,
+	EXPECT_VALUE(open_until_error(&self->e, 0, NULL), 0,
 		     "a failed bp_type change keeps the old slot");
 	event_close(&last);
 	ASSERT_OK(modify(&self->e, &code.attr));
 	EXPECT_ERRNO(event_open(&code), ENOSPC, "a bp_type change takes a slot of the new type");
-	EXPECT_EXACT(open_until_refused(&self->e, 0, NULL), 1,
-		     "a bp_type change frees the old slot");
+	EXPECT_VALUE(open_until_error(&self->e, 0, NULL), 1, "a bp_type change frees the old slot");
 }
 
 TEST_HARNESS_MAIN

@@ -5,7 +5,7 @@
  */
 #include <linux/hw_breakpoint.h>
 
-#include "lib/privilege.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 
 /* In the upper half of the address space on every architecture. */
@@ -17,18 +17,20 @@ FIXTURE(refused)
 	unsigned int slots;
 };
 
-FIXTURE_FINISH(refused);
-
 FIXTURE_SETUP(refused)
 {
 	self->slots = source_capacity(&source_watchpoint);
 	event_init_source(&self->good, &source_watchpoint);
 }
 
+FIXTURE_TEARDOWN(refused)
+{
+}
+
 static void expect_all_slots(FIXTURE_DATA(refused) * self)
 {
 	for (unsigned int i = 0; i < self->slots; i++)
-		EXPECT_THAT(!event_open(&self->good), "a failed open leaks no slot");
+		EXPECT_ERRNO(event_open(&self->good), 0, "a failed open leaks no slot");
 }
 
 TEST_F(refused, nonsense)
@@ -62,7 +64,7 @@ TEST_F(refused, in_the_kernel)
 	EXPECT_ERRNO(event_open(&e), EINVAL, "a kernel bp_addr is rejected with exclude_kernel");
 	/* Intrusive: it reserves a slot on the CPU, for all tasks, before it is rejected. */
 	if (HAVE(cpu_wide) && settings.intrusive)
-		EXPECT_ERRNO(event_open_with_cpu(&e, placement_cpu()), EINVAL,
+		EXPECT_ERRNO(event_open_with_cpu(&e, target_cpu()), EINVAL,
 			     "a CPU-wide kernel bp_addr is rejected with exclude_kernel");
 	expect_all_slots(self);
 }
@@ -77,10 +79,10 @@ TEST_F(refused, in_the_kernel_without_privilege)
 	ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
 	e.attr.bp_addr = KERNEL_ADDRESS;
 	e.attr.exclude_kernel = 0;
-	ASSERT_OK(event_open_with_cpu(&e, placement_cpu()));
+	ASSERT_OK(event_open_with_cpu(&e, target_cpu()));
 	event_close(&e);
 	drop_privilege(CAPABILITY(PERFMON));
-	EXPECT_ERRNO(event_open_with_cpu(&e, placement_cpu()), EPERM,
+	EXPECT_ERRNO(event_open_with_cpu(&e, target_cpu()), EPERM,
 		     "a kernel bp_addr needs CAP_SYS_ADMIN");
 	expect_all_slots(self);
 }

@@ -54,9 +54,8 @@ static void close_one(struct state *state)
 static void open_and_close_at_random(bool cpu_wide)
 {
 	unsigned int slots = source_capacity(&source_watchpoint);
-	int cpus[] = { -1, placement_cpu(),
-		       placement_has_other_cpu() ? placement_other_cpu() : -1 };
-	unsigned int cpu_count = 1 + placement_has_other_cpu();
+	int cpus[] = { -1, target_cpu(), target_has_other_cpu() ? target_other_cpu() : -1 };
+	unsigned int cpu_count = 1 + target_has_other_cpu();
 	pid_t tasks[TASKS] = { -1, 0, child_start()->pid };
 	static struct state state = { .seed = { 1 } };
 
@@ -78,7 +77,7 @@ static void open_and_close_at_random(bool cpu_wide)
 				close_one(&state);
 			continue;
 		}
-		EXPECT_THAT(!opened, "step %d: an open succeeds if a slot is free", step);
+		EXPECT_ERRNO(opened, 0, "step %d: an open succeeds if a slot is free", step);
 		state.targets[state.count++] = target;
 		if (state.count == MAX_OPEN)
 			close_one(&state);
@@ -110,19 +109,19 @@ static unsigned int open_up_to(struct event *events, unsigned int max, pid_t tas
 TEST(of_a_cpu_beside_a_task)
 {
 	unsigned int slots = source_capacity(&source_watchpoint);
-	struct event events[2 * MOST_COUNTERS];
+	struct event events[2 * MAX_COUNTERS];
 
 	source_need_cpu_wide(&source_watchpoint);
 	for (int combination = 0; combination < 4; combination++) {
 		const pid_t tasks[] = { -1, 0 };
-		const int cpus[] = { placement_cpu(), combination / 2 ? placement_cpu() : -1 };
+		const int cpus[] = { target_cpu(), combination / 2 ? target_cpu() : -1 };
 		int first = combination % 2;
 
 		for (unsigned int used = 1; used <= slots; used++) {
 			unsigned int count = open_up_to(events, used, tasks[first], cpus[first]);
 
 			count += open_up_to(events + count, slots, tasks[!first], cpus[!first]);
-			EXPECT_EXACT(
+			EXPECT_VALUE(
 				count, slots,
 				"CPU-wide and per-task events share the slots (%u taken first)",
 				used);

@@ -4,7 +4,7 @@
 
 FIXTURE(counters)
 {
-	struct event events[MOST_COUNTERS];
+	struct event events[MAX_COUNTERS];
 	unsigned int count;
 };
 
@@ -18,6 +18,10 @@ FIXTURE_SETUP(counters)
 	group_init_source(self->events, MAX(self->count, 2), variant->source);
 }
 
+FIXTURE_TEARDOWN(counters)
+{
+}
+
 TEST_F(counters, two_events_agree)
 {
 	struct event *outer = &self->events[0], *inner = &self->events[1];
@@ -29,15 +33,15 @@ TEST_F(counters, two_events_agree)
 	ASSERT_OK(event_disable(inner));
 	ASSERT_OK(event_disable(outer));
 	read_each(self->events, 2);
-	EXPECT_COUNT(inner, 1, "each of two events counts all of the work");
-	EXPECT_COUNT(outer, 1, "each of two events counts all of the work");
+	EXPECT_NOISY_COUNT(inner, 1, "each of two events counts all of the work");
+	EXPECT_NOISY_COUNT(outer, 1, "each of two events counts all of the work");
 	/* Not for the clock events, which use no counter that could run slow or fast. */
 	if (!source_is_clock(variant->source))
-		EXPECT_RESULT_IN(outer, value,
-				 between(less(inner->result.value,
-					      source_jitter(variant->source, inner->result.value)),
-					 ~0ULL),
-				 "an event enabled for longer counts no less");
+		EXPECT_RESULT(outer, value,
+			      at_least(saturating_sub(
+				      inner->result.value,
+				      source_jitter(variant->source, inner->result.value))),
+			      "an event enabled for longer counts no less");
 }
 
 TEST_F(counters, every_counter_counts)
@@ -48,9 +52,9 @@ TEST_F(counters, every_counter_counts)
 	ASSERT_OK(event_disable(self->events));
 	read_each(self->events, self->count);
 	for (unsigned int i = 0; i < self->count; i++) {
-		EXPECT_COUNT(&self->events[i], 1, "counter %u of %u counts the work", i + 1,
-			     self->count);
-		EXPECT_TWINS(&self->events[i], self->events, "all counters agree");
+		EXPECT_NOISY_COUNT(&self->events[i], 1, "counter %u of %u counts the work", i + 1,
+				   self->count);
+		EXPECT_NOISY_SAME(&self->events[i], self->events, "all counters agree");
 	}
 }
 
@@ -70,9 +74,9 @@ TEST_F(counters, each_is_handed_on_clean)
 	source_work(variant->source, 1);
 	read_each(events, self->count);
 	for (unsigned int i = 0; i < self->count; i++)
-		EXPECT_COUNT(&events[i], 1 + i % 2, "%s",
-			     i % 2 ? "opening and closing other events keeps the count" :
-				     "an event on a reused counter starts from zero");
+		EXPECT_NOISY_COUNT(&events[i], 1 + i % 2, "%s",
+				   i % 2 ? "opening and closing other events keeps the count" :
+					   "an event on a reused counter starts from zero");
 }
 
 TEST_HARNESS_MAIN

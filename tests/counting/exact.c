@@ -2,13 +2,16 @@
 /* After subtracting the enable and disable overhead, the count equals the work done exactly. */
 #include "lib/test.h"
 
+/* The minimum of so many runs has no interrupt in it. */
+#define RUNS 5
+
 /* Out of line, so that each measurement has the same instructions around it. */
 static __attribute__((noinline)) u64 min_count(struct event *e, u64 amount)
 {
 	const struct source *source = source_of(e);
 	u64 min = ~0ULL;
 
-	for (int run = 0; run < LEAST_OF; run++) {
+	for (int run = 0; run < RUNS; run++) {
 		u64 before = e->result.value;
 
 		ASSERT_OK(event_enable(e));
@@ -31,14 +34,15 @@ TEST_F(discrete, slope_is_exact)
 	event_init_source(&e, source);
 	ASSERT_OK(event_open(&e));
 	base = min_count(&e, 1);
-	EXPECT_COUNT_IN(&e, base, between(step, step + source_range(source, 0, 0).most),
-			"the minimum workload is counted");
+	EXPECT_VALUE(base, between(step, step + source_range(source, 0, 0).max),
+		     "the minimum workload is counted");
 	/* So short that some runs see no interrupt. */
-	for (u64 amount = 2; amount <= 32; amount *= 4) {
+	for (u64 amount = 2; amount <= MAX(32, source->work_per_unit / 16); amount *= 4) {
 		u64 expected = base + (amount - 1) * step;
 
-		EXPECT_NEAR(&e, min_count(&e, amount), expected, source_jitter(source, expected),
-			    "the count grows by exactly the added work");
+		EXPECT_VALUE(min_count(&e, amount),
+			     around(expected, source_jitter(source, expected)),
+			     "the count grows by exactly the added work");
 	}
 }
 
@@ -56,22 +60,26 @@ TEST_F(any, count_is_linear)
 		source_work(variant->source, units);
 		done += units;
 		ASSERT_OK(event_read(&e));
-		EXPECT_COUNT(&e, done, "a running event has counted %u units of work", done);
+		EXPECT_NOISY_COUNT(&e, done, "a running event has counted %u units of work", done);
 	}
 }
 
-/* An SMT sibling can slow the loop at any time, but hardly by a factor of two. */
+/* The runs alternate, so that a busy SMT sibling slows both lengths alike. */
 TEST(cycles_are_proportional)
 {
-	u64 once, fourfold;
+	u64 once = ~0ULL, fourfold = ~0ULL;
 	struct event e;
 
 	event_init_source(&e, &source_cycles);
 	ASSERT_OK(event_open(&e));
-	once = min_count(&e, 200);
-	fourfold = min_count(&e, 800);
-	EXPECT_NEAR(&e, fourfold, 4 * once, MIN(fourfold, 4 * once),
-		    "four times the work takes four times the cycles");
+	for (int round = 0; round < 4; round++) {
+		u64 shorter = min_count(&e, 200), longer = min_count(&e, 800);
+
+		once = MIN(once, shorter);
+		fourfold = MIN(fourfold, longer);
+	}
+	EXPECT_VALUE(fourfold, around(4 * once, once),
+		     "four times the work takes four times the cycles");
 }
 
 TEST_HARNESS_MAIN

@@ -18,10 +18,9 @@ TEST_F(read, changes_no_count)
 	variant->source->work(variant->source->work_per_unit / 100);
 	for (int i = 0; i < READS; i++) {
 		ASSERT_OK(event_read(polled));
-		if (!EXPECT_RESULT_IN(polled, value, between(last.value, ~0ULL),
-				      "the count is monotonic") ||
-		    !EXPECT_RESULT_IN(polled, enabled, between(last.enabled, ~0ULL),
-				      "time_enabled is monotonic"))
+		if (!EXPECT_RESULT(polled, value, at_least(last.value), "the count is monotonic") ||
+		    !EXPECT_RESULT(polled, enabled, at_least(last.enabled),
+				   "time_enabled is monotonic"))
 			return;
 		last = polled->result;
 	}
@@ -30,7 +29,7 @@ TEST_F(read, changes_no_count)
 		source_work(variant->source, 1);
 	ASSERT_OK(event_disable(polled));
 	read_each(events, 2);
-	EXPECT_TWINS(polled, unpolled, "frequent read() calls do not change the count");
+	EXPECT_NOISY_SAME(polled, unpolled, "frequent read() calls do not change the count");
 
 	last = polled->result;
 	ASSERT_OK(event_read(polled));

@@ -29,20 +29,20 @@ TEST(task_switches)
 	while ((before_read = context_switches()) < after_open + ROUNDS)
 		leave_cpu();
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT_IN(&e, value,
-			 between(before_read - after_open, context_switches() - before_open),
-			 "each context switch counts once");
+	EXPECT_RESULT(&e, value,
+		      between(before_read - after_open, context_switches() - before_open),
+		      "each context switch counts once");
 }
 
 TEST(migrations)
 {
-	int other = placement_other_cpu();
+	int other = target_other_cpu();
 	struct event e;
 
 	REQUIRE(kernel_counting);
 	open_software(&e, PERF_COUNT_SW_CPU_MIGRATIONS, "cpu-migrations", true);
 	for (int i = 0; i < ROUNDS; i++) {
-		move_to_cpu(0, i % 2 ? placement_cpu() : other);
+		move_to_cpu(0, i % 2 ? target_cpu() : other);
 		leave_cpu();
 	}
 	ASSERT_OK(event_read(&e));
@@ -62,10 +62,10 @@ TEST(minor_and_major_faults)
 	ASSERT_OK(event_read(&minor));
 	ASSERT_OK(event_read(&major));
 	getrusage(RUSAGE_THREAD, &after);
-	EXPECT_RESULT_IN(&minor, value, between(PAGES, after.ru_minflt - before.ru_minflt),
-			 "the first touch of a page is one minor fault");
-	EXPECT_RESULT_IN(&major, value, between(0, after.ru_majflt - before.ru_majflt),
-			 "the first touch of a page is not a major fault");
+	EXPECT_RESULT(&minor, value, between(PAGES, after.ru_minflt - before.ru_minflt),
+		      "the first touch of a page is one minor fault");
+	EXPECT_RESULT(&major, value, between(0, after.ru_majflt - before.ru_majflt),
+		      "the first touch of a page is not a major fault");
 }
 
 TEST(silent_events)

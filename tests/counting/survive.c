@@ -18,6 +18,10 @@ FIXTURE_SETUP(survive)
 	self->e.attr.disabled = 0;
 }
 
+FIXTURE_TEARDOWN(survive)
+{
+}
+
 TEST_F(survive, sleep)
 {
 	ASSERT_OK(event_open(&self->e));
@@ -26,7 +30,7 @@ TEST_F(survive, sleep)
 		work_sleep(MSEC);
 	}
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 2, "sleeping does not change the count");
+	EXPECT_NOISY_COUNT(&self->e, 2, "sleeping does not change the count");
 }
 
 TEST_F(survive, preemption)
@@ -44,12 +48,12 @@ TEST_F(survive, preemption)
 	} while (context_switches() == switches);
 	ASSERT_OK(event_read(&self->e));
 	child_stop_working(competitor);
-	EXPECT_COUNT(&self->e, units, "a preempted task counts only its own work");
+	EXPECT_NOISY_COUNT(&self->e, units, "a preempted task counts only its own work");
 }
 
 TEST_F(survive, migration)
 {
-	int cpus[] = { placement_other_cpu(), placement_cpu() };
+	int cpus[] = { target_other_cpu(), target_cpu() };
 
 	ASSERT_OK(event_open(&self->e));
 	source_work(variant->source, 1);
@@ -57,7 +61,8 @@ TEST_F(survive, migration)
 		move_to_cpu(0, cpus[i]);
 		source_work(variant->source, 1);
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, i + 2, "the count follows its task to CPU %d", cpus[i]);
+		EXPECT_NOISY_COUNT(&self->e, i + 2, "the count follows its task to CPU %d",
+				   cpus[i]);
 	}
 }
 

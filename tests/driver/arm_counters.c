@@ -5,12 +5,12 @@
 #include "lib/test.h"
 
 /* Enough that losing one event per round exceeds the allowed skew. */
-#define ROUNDS (2ULL * MOST_ARM_SKEW)
+#define ROUNDS (2ULL * MAX_ARM_SKEW)
 #define FREQ_SAMPLES 40
 /* Interrupt latency dominates shorter periods. */
 #define MIN_STABLE_PERIOD 10000
 
-#define ARM_SOURCES(X, f) VERBATIM(X(f, instructions) X(f, cycles))
+#define ARM_SOURCES(X, f) X(f, instructions) X(f, cycles)
 
 FIXTURE(counters)
 {
@@ -24,7 +24,11 @@ FIXTURE_SETUP(counters)
 {
 	REQUIRE(kernel_counting);
 	group_init_source(self->members, 2, variant->source);
-	placement_need_arm_pmu();
+	target_need_arm_pmu();
+}
+
+FIXTURE_TEARDOWN(counters)
+{
 }
 
 TEST_F(counters, agree_across_overflows)
@@ -44,8 +48,8 @@ TEST_F(counters, agree_across_overflows)
 	/* The cycle counter is separate hardware and may start and stop with some skew. */
 	if (variant->source == &source_cycles)
 		stops += ROUNDS;
-	EXPECT_NEAR(sampler, sampler->result.value, sibling->result.value, stops * MOST_ARM_SKEW,
-		    "an overflow does not change the count");
+	EXPECT_RESULT(sampler, value, around(sibling->result.value, stops * MAX_ARM_SKEW),
+		      "an overflow does not change the count");
 }
 
 /* Enabling a flexible event reschedules the other flexible events, but not pinned ones. */
@@ -54,7 +58,7 @@ TEST(agree_across_rescheduling)
 	struct event events[3], *pinned = &events[0], *flexible = &events[1], *toggled = &events[2];
 
 	source_need_events(&source_instructions, 3);
-	placement_need_arm_pmu();
+	target_need_arm_pmu();
 	for (int i = 0; i < 3; i++) {
 		event_init_source(&events[i], &source_instructions);
 		events[i].attr.pinned = !i;
@@ -67,8 +71,8 @@ TEST(agree_across_rescheduling)
 	}
 	ASSERT_OK(prctl(PR_TASK_PERF_EVENTS_DISABLE, 0, 0, 0, 0));
 	read_each(events, 2);
-	EXPECT_NEAR(flexible, flexible->result.value, pinned->result.value, MOST_ARM_SKEW,
-		    "rescheduling an event does not change its count");
+	EXPECT_RESULT(flexible, value, around(pinned->result.value, MAX_ARM_SKEW),
+		      "rescheduling an event does not change its count");
 }
 
 TEST_F(counters, count_nothing_with_both_levels_left_out)
@@ -87,9 +91,9 @@ TEST(cycles_may_take_any_counter)
 {
 	unsigned int capacity = source_capacity(&source_instructions);
 
-	placement_need_arm_pmu();
+	target_need_arm_pmu();
 	/* Either kind may have a counter of its own, and the watchdog may hold that of cycles. */
-	EXPECT_RANGE(source_capacity(&source_cycles), capacity - 1, capacity + 1,
+	EXPECT_VALUE(source_capacity(&source_cycles), between(capacity - 1, capacity + 1),
 		     "cycles can also use the general-purpose counters");
 }
 
@@ -103,7 +107,7 @@ TEST(sample_has_the_period_that_has_ended)
 
 	REQUIRE(intrusive);
 	event_init_sampler(&e, &source_cycles, PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ);
-	placement_need_arm_pmu();
+	target_need_arm_pmu();
 	e.attr.freq = 1;
 	e.attr.sample_freq = max_sample_rate() / 12;
 	e.attr.disabled = 0;
@@ -116,15 +120,18 @@ TEST(sample_has_the_period_that_has_ended)
 
 			if (last_period > MIN_STABLE_PERIOD) {
 				compared++;
-				error_vs_own += distance(value - last_value, record.sample.period);
-				error_vs_last += distance(value - last_value, last_period);
+				error_vs_own += abs_diff(value - last_value, record.sample.period);
+				error_vs_last += abs_diff(value - last_value, last_period);
 			}
 			last_value = value;
 			last_period = record.sample.period;
 		}
 	}
-	EXPECT_NOISY(&e, !compared, exactly(0), "frequency mode increases the period");
-	EXPECT_NOISY(&e, error_vs_own, between(0, 2 * error_vs_last),
+	ASSERT_OK(event_read(&e));
+	EXPECT_NOISY(&e, compared, preemption_bound(at_least(1), 1),
+		     "frequency mode increases the period");
+	EXPECT_NOISY(&e, error_vs_own,
+		     preemption_bound(between(0, 2 * error_vs_last), e.result.value),
 		     "PERF_SAMPLE_PERIOD is the elapsed period, not the next one");
 }
 

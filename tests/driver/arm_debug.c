@@ -26,8 +26,6 @@ FIXTURE(debug)
 	struct event e;
 };
 
-FIXTURE_FINISH(debug);
-
 static int ptrace_regset(int request, pid_t tracee, long set, struct debug_state *state,
 			 int registers)
 {
@@ -46,6 +44,10 @@ FIXTURE_SETUP(debug)
 		case_skip("needs arm64");
 	event_init_source(&self->e, &source_watchpoint);
 	self->e.attr.disabled = 0;
+}
+
+FIXTURE_TEARDOWN(debug)
+{
 }
 
 /* The tracee is stopped, and stores to the watched word when it is continued. */
@@ -81,13 +83,13 @@ TEST_F(debug, registers_are_shared_with_ptrace)
 	ASSERT_OK(ptrace_regset(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
 	watches.registers[0].control = 0;
 	ASSERT_OK(ptrace_regset(PTRACE_GETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
-	EXPECT_EXACT(watches.registers[0].control, WATCH_STORES,
+	EXPECT_VALUE(watches.registers[0].control, WATCH_STORES,
 		     "PTRACE_GETREGSET returns what was set");
 
 	self->e.attr.bp_addr += 64;
-	EXPECT_EXACT(open_until_refused(&code, tracee, NULL), breaks.info & 0xff,
+	EXPECT_VALUE(open_until_error(&code, tracee, NULL), breaks.info & 0xff,
 		     "perf can use every breakpoint register");
-	EXPECT_EXACT(open_until_refused(&self->e, tracee, NULL), (watches.info & 0xff) - 1,
+	EXPECT_VALUE(open_until_error(&self->e, tracee, NULL), (watches.info & 0xff) - 1,
 		     "perf can use every watchpoint register that ptrace does not");
 	ASSERT_OK(ptrace(PTRACE_CONT, tracee, NULL, NULL));
 	ASSERT_OK(waitpid(tracee, &status, 0));
@@ -101,7 +103,7 @@ TEST_F(debug, registers_are_shared_with_ptrace)
 	ASSERT_OK(ptrace_regset(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
 	ASSERT_OK(ptrace(PTRACE_CONT, tracee, NULL, NULL));
 	ASSERT_OK(waitpid(tracee, &status, 0));
-	EXPECT_EXACT(status, 0, "a watchpoint disabled by ptrace does not trap");
+	EXPECT_VALUE(status, 0, "a watchpoint disabled by ptrace does not trap");
 }
 
 TEST_F(debug, ptrace_takes_every_length_and_kind)
@@ -117,7 +119,7 @@ TEST_F(debug, ptrace_takes_every_length_and_kind)
 			(typeof(*watches.registers)) { self->e.attr.bp_addr, control };
 		ASSERT_OK(ptrace_regset(PTRACE_SETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
 		ASSERT_OK(ptrace_regset(PTRACE_GETREGSET, tracee, NT_ARM_HW_WATCH, &watches, 1));
-		EXPECT_EXACT(watches.registers[0].control, control,
+		EXPECT_VALUE(watches.registers[0].control, control,
 			     "PTRACE_GETREGSET returns what was set");
 	}
 	ASSERT_OK(kill(tracee, SIGKILL));
@@ -135,7 +137,7 @@ TEST_F(debug, users_watchpoint_ignores_the_kernel)
 	EXPECT_ERRNO(event_open(&in_kernel), EINVAL,
 		     "a per-task watchpoint rejects a kernel bp_addr");
 	/* Kernel accesses trap only while a kernel watchpoint is installed. */
-	ASSERT_OK(event_open_with_cpu(&in_kernel, placement_cpu()));
+	ASSERT_OK(event_open_with_cpu(&in_kernel, target_cpu()));
 	ASSERT_OK(event_open(&self->e));
 	for (int round = 1; round <= 2; round++) {
 		ASSERT_OK(uname((void *)watched_word()));
@@ -179,7 +181,7 @@ TEST_F(debug, kernel_begins_at_one_address)
 			accepted += !event_open(&e);
 			event_close(&e);
 		}
-		EXPECT_EXACT(accepted % 8, 0,
+		EXPECT_VALUE(accepted % 8, 0,
 			     "2^%d is a user address for every bp_len, or for none", bit);
 	}
 }
@@ -201,7 +203,7 @@ TEST_F(debug, watchpoint_under_single_steps)
 	ASSERT_OK(ptrace(PTRACE_CONT, tracee, NULL, NULL));
 	ASSERT_OK(waitpid(tracee, &status, 0));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_EXACT(status, 0, "PTRACE_CONT ends single-stepping");
+	EXPECT_VALUE(status, 0, "PTRACE_CONT ends single-stepping");
 	EXPECT_RESULT(&self->e, value, 2, "a watchpoint counts during and after single-stepping");
 }
 

@@ -18,15 +18,17 @@ FIXTURE(arm)
 	struct event e;
 };
 
-FIXTURE_FINISH(arm);
-
 FIXTURE_SETUP(arm)
 {
 	event_init_source(&self->e, &source_instructions);
-	placement_need_arm_pmu();
-	self->e.attr.type = placement_pmu()->type;
+	target_need_arm_pmu();
+	self->e.attr.type = target_pmu()->type;
 	self->e.attr.config = INSTRUCTIONS_CODE;
 	self->e.attr.disabled = 0;
+}
+
+FIXTURE_TEARDOWN(arm)
+{
 }
 
 static int try_open(struct event e, unsigned int type, u64 config)
@@ -41,11 +43,12 @@ TEST_F(arm, refusals)
 	struct event e = self->e;
 	char text[32];
 
-	EXPECT_THAT(!try_open(e, PERF_TYPE_RAW, INSTRUCTIONS_CODE),
-		    "PERF_TYPE_RAW accepts the PMU's event codes");
+	EXPECT_ERRNO(try_open(e, PERF_TYPE_RAW, INSTRUCTIONS_CODE), 0,
+		     "PERF_TYPE_RAW accepts the PMU's event codes");
 
 	for (u64 code = 0x3f; code <= 0x403f; code += 0x2000)
-		EXPECT_THAT(!try_open(e, PERF_TYPE_RAW, code), "a raw code opens even if unlisted");
+		EXPECT_ERRNO(try_open(e, PERF_TYPE_RAW, code), 0,
+			     "a raw code opens even if unlisted");
 	EXPECT_ERRNO(try_open(e, PERF_TYPE_HARDWARE, PERF_COUNT_HW_MAX), EINVAL,
 		     "PERF_COUNT_HW_MAX is rejected");
 	EXPECT_ERRNO(try_open(e, PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_MAX), EINVAL,
@@ -63,7 +66,7 @@ TEST_F(arm, refusals)
 	EXPECT_ERRNO(event_open(&e), EOPNOTSUPP, "exclude_idle is not supported");
 
 	e = self->e;
-	if (pmu_file_read(text, sizeof(text), "%s/caps/threshold_max", placement_pmu()->path) ||
+	if (pmu_file_read(text, sizeof(text), "%s/caps/threshold_max", target_pmu()->path) ||
 	    strtoul(text, NULL, 0) >= 0xfff)
 		return;
 	e.attr.config1 = (strtoul(text, NULL, 0) + 1) << THRESHOLD_SHIFT;
@@ -73,16 +76,15 @@ TEST_F(arm, refusals)
 TEST_F(arm, generic_event_may_name_its_pmu)
 {
 	/* Extended type support predates the threshold format, so that file implies it. */
-	if (!pmu_file_exists("%s/format/threshold", placement_pmu()->path))
+	if (!pmu_file_exists("%s/format/threshold", target_pmu()->path))
 		case_skip("needs the driver of Linux 6.8");
 	self->e.attr.config =
 		(u64)self->e.attr.type << PERF_PMU_TYPE_SHIFT | PERF_COUNT_HW_INSTRUCTIONS;
 	self->e.attr.type = PERF_TYPE_HARDWARE;
-	noise_restart();
 	ASSERT_OK(event_open(&self->e));
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "a generic event counts with an extended PMU type");
+	EXPECT_NOISY_COUNT(&self->e, 1, "a generic event counts with an extended PMU type");
 }
 
 /* Linux 6.1 opens it, and never schedules it. */
@@ -113,11 +115,10 @@ TEST_F(arm, generic_events_are_those_that_sysfs_lists)
 		case_skip("needs a machine with a single core PMU");
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (names[i])
-			EXPECT_EXACT(
-				!try_open(self->e, PERF_TYPE_HARDWARE, i),
-				pmu_file_exists("%s/events/%s", placement_pmu()->path, names[i]),
-				"generic event %zu opens if and only if sysfs lists %s", i,
-				names[i]);
+			EXPECT_VALUE(!try_open(self->e, PERF_TYPE_HARDWARE, i),
+				     pmu_file_exists("%s/events/%s", target_pmu()->path, names[i]),
+				     "generic event %zu opens if and only if sysfs lists %s", i,
+				     names[i]);
 }
 
 /* PMCR.E starts and stops all counters, so members agree even when they count the kernel. */
@@ -139,12 +140,12 @@ TEST_F(arm, group_has_no_skew)
 	leave_cpu();
 	ASSERT_OK(event_disable(members));
 	ASSERT_OK(event_read_group(members, 2));
-	EXPECT_NEAR(members, members[0].result.value, members[1].result.value, MOST_ARM_SKEW,
-		    "members start and stop together");
+	EXPECT_RESULT(members, value, around(members[1].result.value, MAX_ARM_SKEW),
+		      "members start and stop together");
 	ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
-	EXPECT_NEAR(members, values_of(members, &record.sample.read, 0).value,
-		    values_of(members, &record.sample.read, 1).value, MOST_ARM_SKEW,
-		    "the counters are stopped in the overflow handler");
+	EXPECT_VALUE(values_of(members, &record.sample.read, 0).value,
+		     around(values_of(members, &record.sample.read, 1).value, MAX_ARM_SKEW),
+		     "the counters are stopped in the overflow handler");
 }
 
 TEST_F(arm, member_that_waits_for_exec_needs_a_counter)
@@ -154,9 +155,9 @@ TEST_F(arm, member_that_waits_for_exec_needs_a_counter)
 
 	ASSERT_OK(event_open(&self->e));
 	sibling.attr.disabled = sibling.attr.enable_on_exec = 1;
-	while (members < MOST_COUNTERS && !event_open_with_group(&sibling, self->e.fd))
+	while (members < MAX_COUNTERS && !event_open_with_group(&sibling, self->e.fd))
 		members++;
-	EXPECT_RANGE(members, capacity, CYCLE_COUNTER_INDEX,
+	EXPECT_VALUE(members, between(capacity, CYCLE_COUNTER_INDEX),
 		     "group validation counts enable_on_exec siblings");
 }
 
@@ -167,8 +168,8 @@ TEST_F(arm, disabled_member_needs_no_counter)
 	ASSERT_OK(event_open(&self->e));
 	sibling.attr.disabled = 1;
 	for (int members = 1; members <= CYCLE_COUNTER_INDEX + 1; members++)
-		if (!EXPECT_THAT(!event_open_with_group(&sibling, self->e.fd),
-				 "group validation ignores disabled siblings"))
+		if (!EXPECT_ERRNO(event_open_with_group(&sibling, self->e.fd), 0,
+				  "group validation ignores disabled siblings"))
 			break;
 }
 
@@ -182,13 +183,13 @@ TEST_F(arm, all_bits_of_a_code_count)
 	ASSERT_OK(event_open_with_group(&other, self->e.fd));
 	ASSERT_OK(event_disable(&self->e));
 	ASSERT_OK(event_reset_group(&self->e));
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_enable(&self->e));
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_disable(&self->e));
 	ASSERT_OK(event_read(&self->e));
 	ASSERT_OK(event_read(&other));
-	EXPECT_COUNT(&self->e, 1, "the architected code counts instructions");
+	EXPECT_NOISY_COUNT(&self->e, 1, "the architected code counts instructions");
 	EXPECT_THAT(other.result.value != self->e.result.value,
 		    "the upper bits of the event code select another event");
 }
@@ -247,7 +248,7 @@ TEST_F(arm, counters_are_open_only_to_a_task_that_asks)
 TEST_F(arm, every_counter_is_used_and_none_leaks)
 {
 	unsigned int capacity = source_capacity(&source_instructions), counters = 0, own;
-	struct event events[MOST_COUNTERS], cycles;
+	struct event events[MAX_COUNTERS], cycles;
 	uint64_t raw = 0;
 
 	ASSERT_OK(sysctl_set("perf_user_access", 1));
@@ -267,12 +268,12 @@ TEST_F(arm, every_counter_is_used_and_none_leaks)
 			continue;
 		counters++;
 		if (index != own)
-			EXPECT_EXACT(raw, 0, "unused counter %u is cleared for user access",
+			EXPECT_VALUE(raw, 0, "unused counter %u is cleared for user access",
 				     index - 1);
 	}
 	if (!nmi_watchdog_is_on() && can_read(CYCLE_COUNTER_INDEX, &raw))
-		EXPECT_EXACT(raw, 0, "the unused cycle counter is cleared for user access");
-	EXPECT_RANGE(capacity, counters, CYCLE_COUNTER_INDEX,
+		EXPECT_VALUE(raw, 0, "the unused cycle counter is cleared for user access");
+	EXPECT_VALUE(capacity, between(counters, CYCLE_COUNTER_INDEX),
 		     "every implemented counter can be allocated");
 	EXPECT_THAT(open_readable(&cycles)->index == CYCLE_COUNTER_INDEX || nmi_watchdog_is_on(),
 		    "cycles prefer the cycle counter");
@@ -286,17 +287,17 @@ TEST_F(arm, page_tells_the_width)
 	event_init_source(&cycles, &source_cycles);
 	cycles.attr.disabled = 0;
 	widen_counter(&cycles);
-	EXPECT_EXACT(open_readable(&self->e)->pmc_width, 32, "pmc_width is 32 by default");
-	EXPECT_EXACT(open_readable(&cycles)->pmc_width, 64, "pmc_width is 64 with the long bit");
+	EXPECT_VALUE(open_readable(&self->e)->pmc_width, 32, "pmc_width is 32 by default");
+	EXPECT_VALUE(open_readable(&cycles)->pmc_width, 64, "pmc_width is 64 with the long bit");
 }
 
 TEST_F(arm, page_tells_all_of_the_timer)
 {
 	const struct perf_event_mmap_page *page = open_readable(&self->e);
 
-	EXPECT_EXACT(page->cap_user_time_zero, page->cap_user_time,
+	EXPECT_VALUE(page->cap_user_time_zero, page->cap_user_time,
 		     "cap_user_time implies cap_user_time_zero");
-	EXPECT_EXACT(page->cap_user_time_short, page->cap_user_time,
+	EXPECT_VALUE(page->cap_user_time_short, page->cap_user_time,
 		     "cap_user_time implies cap_user_time_short");
 	if (page->cap_user_time)
 		EXPECT_THAT(powerof2(page->time_mask + 1) && page->time_mask >> 32,

@@ -18,6 +18,10 @@ FIXTURE_SETUP(exec)
 	self->child = child_start();
 }
 
+FIXTURE_TEARDOWN(exec)
+{
+}
+
 static void expect_counting(struct event *e, struct child *child, const char *rule)
 {
 	struct event_result mark;
@@ -26,7 +30,7 @@ static void expect_counting(struct event *e, struct child *child, const char *ru
 	mark = read_mark(e);
 	child_work(child, source_of(e), 1);
 	ASSERT_OK(event_read(e));
-	EXPECT_GAIN(e, mark, 1, "%s", rule);
+	EXPECT_NOISY(e, e->result.value - mark.value, count_bound(source_of(e), 1), "%s", rule);
 }
 
 TEST_F(exec, enables_once)
@@ -42,13 +46,13 @@ TEST_F(exec, enables_once)
 	ASSERT_OK(event_open_with_pid(&self->plain, self->child->pid));
 	child_work(self->child, variant->source, 1);
 	ASSERT_OK(event_read(&self->flagged));
-	EXPECT_UNTOUCHED(&self->flagged, "the event is disabled until exec");
+	EXPECT_FROZEN(&self->flagged, ZERO_RESULT, "the event is disabled until exec");
 
-	noise_restart();
+	overhead_restart();
 	child_exec(self->child);
 	ASSERT_OK(event_read(&self->flagged));
-	EXPECT_RESULT_IN(&self->flagged, enabled, between(1, noise_ns()),
-			 "time_enabled starts at exec");
+	EXPECT_RESULT(&self->flagged, enabled, between(1, overhead_ns()),
+		      "time_enabled starts at exec");
 	EXPECT_RESULT(&self->flagged, running, self->flagged.result.enabled,
 		      "time_running equals time_enabled after exec");
 	expect_counting(&self->flagged, self->child, "the event counts after the exec");
@@ -59,7 +63,8 @@ TEST_F(exec, enables_once)
 	ASSERT_OK(event_read(&self->flagged));
 	ASSERT_OK(event_read(&self->plain));
 	EXPECT_FROZEN(&self->flagged, mark, "enable_on_exec applies to the first exec only");
-	EXPECT_UNTOUCHED(&self->plain, "exec does not enable an event without enable_on_exec");
+	EXPECT_FROZEN(&self->plain, ZERO_RESULT,
+		      "exec does not enable an event without enable_on_exec");
 }
 
 TEST_F(exec, removes_for_good)
@@ -76,8 +81,8 @@ TEST_F(exec, removes_for_good)
 	mark = read_mark(&self->flagged);
 	child_exec(self->child);
 	ASSERT_OK(event_read(&self->flagged));
-	EXPECT_RESULT_IN(&self->flagged, value, between(mark.value, ~0ULL),
-			 "remove_on_exec keeps the count");
+	EXPECT_RESULT(&self->flagged, value, at_least(mark.value),
+		      "remove_on_exec keeps the count");
 
 	mark = self->flagged.result;
 	ASSERT_OK(event_enable(&self->flagged));
@@ -109,7 +114,9 @@ TEST_F(inherited, exec_enables_the_childs_group_only)
 	child_work(idle, variant->source, 1);
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&members[1]));
-	EXPECT_GAIN(&members[1], mark, 1, "only the task that did the exec counts");
+	EXPECT_NOISY(&members[1], members[1].result.value - mark.value,
+		     count_bound(source_of(&members[1]), 1),
+		     "only the task that did the exec counts");
 }
 
 /* The scheduler decides which task holds the original context after a context swap. */
@@ -156,14 +163,15 @@ TEST_F(inherited, exec_removes_the_childs_event_only)
 	mark = read_mark(&e);
 	child_exec(child);
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT_IN(&e, value, between(mark.value, ~0ULL),
-			 "removing an inherited event keeps its count");
+	EXPECT_RESULT(&e, value, at_least(mark.value),
+		      "removing an inherited event keeps its count");
 
 	mark = read_mark(&e);
 	child_work(child, variant->source, 2);
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 1, "exec removes the inherited event, not the parent event");
+	EXPECT_NOISY(&e, e.result.value - mark.value, count_bound(source_of(&e), 1),
+		     "exec removes the inherited event, not the parent event");
 }
 
 /* On another CPU the child keeps its own context, which the exec must unclone. */
@@ -183,17 +191,18 @@ TEST_F(inherited, exec_ends_the_context_swaps)
 	child_await_sleep(child_start());
 	child = child_start();
 	child_await_sleep(child);
-	move_to_cpu(child->pid, placement_other_cpu());
+	move_to_cpu(child->pid, target_other_cpu());
 	child_exec(child);
 	child_await_sleep(child);
-	move_to_cpu(child->pid, placement_cpu());
+	move_to_cpu(child->pid, target_cpu());
 	mark = read_mark(&e);
 	for (int round = 0; round < 2; round++) {
 		child_work(child, variant->source, 2);
 		source_work(variant->source, 1);
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 2, "exec removes the inherited event, not the parent event");
+	EXPECT_NOISY(&e, e.result.value - mark.value, count_bound(source_of(&e), 2),
+		     "exec removes the inherited event, not the parent event");
 }
 
 TEST(both_flags_are_refused)

@@ -21,6 +21,10 @@ FIXTURE_SETUP(group)
 	self->child = child_start();
 }
 
+FIXTURE_TEARDOWN(group)
+{
+}
+
 /* Bit N of @counting says whether member N should count after the exec. */
 static void exec_and_work(struct event *members, struct child *child, unsigned int counting)
 {
@@ -36,7 +40,9 @@ static void exec_and_work(struct event *members, struct child *child, unsigned i
 	read_each(members, MEMBERS);
 	for (int i = 0; i < MEMBERS; i++)
 		if (counting >> i & 1)
-			EXPECT_GAIN(&members[i], marks[i], 1, "member %d counts after the exec", i);
+			EXPECT_NOISY(&members[i], members[i].result.value - marks[i].value,
+				     count_bound(source_of(&members[i]), 1),
+				     "member %d counts after the exec", i);
 		else
 			EXPECT_FROZEN(&members[i], marks[i],
 				      "member %d does not count after the exec", i);

@@ -22,7 +22,7 @@ static void toggle_inherited(const struct source *source, bool swap_contexts)
 	forked_disabled = child_start();
 	child_work(forked_disabled, source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_UNTOUCHED(&e, "a disabled event is inherited disabled");
+	EXPECT_FROZEN(&e, ZERO_RESULT, "a disabled event is inherited disabled");
 
 	ASSERT_OK(event_enable(&e));
 	forked_enabled = child_start();
@@ -32,8 +32,8 @@ static void toggle_inherited(const struct source *source, bool swap_contexts)
 	source_work(source, 1);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 3,
-		    "PERF_EVENT_IOC_ENABLE applies to parent, current and later children");
+	EXPECT_NOISY(&e, e.result.value - mark.value, count_bound(source_of(&e), 3),
+		     "PERF_EVENT_IOC_ENABLE applies to parent, current and later children");
 
 	mark = e.result;
 	forked_after = child_start();

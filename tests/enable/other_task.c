@@ -20,15 +20,19 @@ FIXTURE_SETUP(other_task)
 	ASSERT_OK(event_open_with_pid(&self->e, self->child->pid));
 }
 
+FIXTURE_TEARDOWN(other_task)
+{
+}
+
 TEST_F(other_task, asleep)
 {
 	child_await_sleep(self->child);
 	ASSERT_OK(event_enable(&self->e));
 	ASSERT_OK(event_disable(&self->e));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_UNTOUCHED(&self->e, "count and times stay at zero while the task sleeps");
+	EXPECT_FROZEN(&self->e, ZERO_RESULT, "count and times stay at zero while the task sleeps");
 
-	noise_restart();
+	overhead_restart();
 	for (int window = 1; window <= 2; window++) {
 		ASSERT_OK(event_enable(&self->e));
 		child_work(self->child, variant->source, 1);
@@ -36,8 +40,8 @@ TEST_F(other_task, asleep)
 		ASSERT_OK(event_disable(&self->e));
 		child_work(self->child, variant->source, 1);
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, window,
-			     "enable and disable apply when a sleeping task wakes");
+		EXPECT_NOISY_COUNT(&self->e, window,
+				   "enable and disable apply when a sleeping task wakes");
 	}
 }
 
@@ -47,8 +51,7 @@ TEST_F(other_task, running)
 	struct event_result running, stopped;
 	u64 before, enabled, read, disabled;
 
-	move_to_cpu(self->child->pid, placement_other_cpu());
-	noise_restart();
+	move_to_cpu(self->child->pid, target_other_cpu());
 	child_keep_working(self->child, variant->source);
 	before = child_units(self->child);
 	ASSERT_OK(event_enable(&self->e));
@@ -64,13 +67,17 @@ TEST_F(other_task, running)
 	child_await_units(self->child, 1);
 	child_stop_working(self->child);
 
-	EXPECT_COUNT_IN(&self->e, running.value,
-			source_range(variant->source, read - enabled - 1, disabled - before + 1),
-			"a cross-CPU enable is immediate, and read() is up to date");
-	EXPECT_COUNT_IN(&self->e, stopped.value,
-			between(running.value,
-				source_range(variant->source, 0, disabled - before + 1).most),
-			"a cross-CPU disable keeps the count");
+	EXPECT_NOISY(
+		&self->e, running.value,
+		source_bound(source_of(&self->e), source_range(variant->source, read - enabled - 1,
+							       disabled - before + 1)),
+		"a cross-CPU enable is immediate, and read() is up to date");
+	EXPECT_NOISY(
+		&self->e, stopped.value,
+		source_bound(source_of(&self->e),
+			     between(running.value,
+				     source_range(variant->source, 0, disabled - before + 1).max)),
+		"a cross-CPU disable keeps the count");
 	ASSERT_OK(event_read(&self->e));
 	EXPECT_FROZEN(&self->e, stopped, "a cross-CPU disable is immediate");
 }

@@ -37,18 +37,19 @@ TEST_F(prctl, follows_the_owner)
 	}
 	child_call(child, enable_all, NULL);
 	read_each(events, EVENTS);
-	EXPECT_UNTOUCHED(&events[ON_CHILD],
-			 "prctl does not enable an event that another task owns");
+	EXPECT_FROZEN(&events[ON_CHILD], ZERO_RESULT,
+		      "prctl does not enable an event that another task owns");
 
-	noise_restart();
+	overhead_restart();
 	enable_all(NULL);
 	child_call(child, disable_all, NULL);
 	source_work(variant->source, 1);
 	child_work(child, variant->source, 2);
 	disable_all(NULL);
 	read_each(events, EVENTS);
-	EXPECT_COUNT(&events[OWN], 1, "prctl enables the caller's event on itself");
-	EXPECT_COUNT(&events[ON_CHILD], 2, "prctl enables the caller's event on another task");
+	EXPECT_NOISY_COUNT(&events[OWN], 1, "prctl enables the caller's event on itself");
+	EXPECT_NOISY_COUNT(&events[ON_CHILD], 2,
+			   "prctl enables the caller's event on another task");
 
 	for (int i = 0; i < EVENTS; i++)
 		frozen[i] = events[i].result;
@@ -69,12 +70,12 @@ TEST_F(prctl, reaches_the_heirs)
 	ASSERT_OK(event_open(&e));
 	prevent_context_swap();
 	child = child_start();
-	noise_restart();
+	overhead_restart();
 	enable_all(NULL);
 	child_work(child, variant->source, 1);
 	disable_all(NULL);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "prctl enables inherited events");
+	EXPECT_NOISY_COUNT(&e, 1, "prctl enables inherited events");
 	mark = e.result;
 	child_work(child, variant->source, 1);
 	ASSERT_OK(event_read(&e));
@@ -94,7 +95,7 @@ TEST_F(prctl, reaches_each_member)
 	source_work(variant->source, 1);
 	disable_all(NULL);
 	ASSERT_OK(event_read(sibling));
-	EXPECT_COUNT(sibling, 1, "prctl enables a sibling");
+	EXPECT_NOISY_COUNT(sibling, 1, "prctl enables a sibling");
 	mark = sibling->result;
 	ASSERT_OK(event_enable(members));
 	ASSERT_OK(event_read(sibling));

@@ -14,6 +14,10 @@ FIXTURE_SETUP(toggle)
 	event_init_source(&self->e, variant->source);
 }
 
+FIXTURE_TEARDOWN(toggle)
+{
+}
+
 TEST_F(toggle, opened_disabled_counts_nothing)
 {
 	ASSERT_OK(event_open(&self->e));
@@ -31,7 +35,7 @@ TEST_F(toggle, opened_enabled_counts_at_once)
 	ASSERT_OK(event_open(&self->e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "an event opened with disabled=0 counts immediately");
+	EXPECT_NOISY_COUNT(&self->e, 1, "an event opened with disabled=0 counts immediately");
 }
 
 TEST_F(toggle, enable_and_disable_do_not_nest)
@@ -44,13 +48,15 @@ TEST_F(toggle, enable_and_disable_do_not_nest)
 	ASSERT_OK(event_disable(&self->e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 2, "a second enable changes nothing, and one disable undoes both");
+	EXPECT_NOISY_COUNT(&self->e, 2,
+			   "a second enable changes nothing, and one disable undoes both");
 
 	ASSERT_OK(event_disable(&self->e));
 	ASSERT_OK(event_enable(&self->e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 3, "a second disable changes nothing, and one enable undoes both");
+	EXPECT_NOISY_COUNT(&self->e, 3,
+			   "a second disable changes nothing, and one enable undoes both");
 }
 
 TEST_F(toggle, windows_add_up_and_freeze_between)
@@ -63,8 +69,8 @@ TEST_F(toggle, windows_add_up_and_freeze_between)
 		source_work(variant->source, 1);
 		ASSERT_OK(event_disable(&self->e));
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, window, "the count is the sum of %d enabled intervals",
-			     window);
+		EXPECT_NOISY_COUNT(&self->e, window, "the count is the sum of %d enabled intervals",
+				   window);
 
 		frozen = self->e.result.value;
 		source_work(variant->source, 1);

@@ -19,6 +19,10 @@ FIXTURE_SETUP(close)
 	group_open(self->members, MEMBERS);
 }
 
+FIXTURE_TEARDOWN(close)
+{
+}
+
 TEST_F(close, sibling_leaves_the_group)
 {
 	struct event *members = self->members;
@@ -32,13 +36,13 @@ TEST_F(close, sibling_leaves_the_group)
 	ASSERT_OK(event_disable(members));
 
 	for (int i = 0; i < MEMBERS - 1; i++)
-		EXPECT_EXACT(read(members[i].fd, words, sizeof(words)), sizeof(words),
+		EXPECT_VALUE(read(members[i].fd, words, sizeof(words)), sizeof(words),
 			     "a PERF_FORMAT_GROUP read shrinks by one member");
 	ASSERT_OK(event_read_group(members, MEMBERS - 1));
 	ASSERT_OK(event_id(&members[1], &id));
 	EXPECT_RESULT(&members[1], id, id, "the next sibling takes the closed one's position");
-	EXPECT_COUNT(&members[0], 2, "the leader keeps counting");
-	EXPECT_COUNT(&members[1], 2, "the other sibling keeps counting");
+	EXPECT_NOISY_COUNT(&members[0], 2, "the leader keeps counting");
+	EXPECT_NOISY_COUNT(&members[1], 2, "the other sibling keeps counting");
 }
 
 TEST_F(close, leader_leaves_single_events)
@@ -56,8 +60,8 @@ TEST_F(close, leader_leaves_single_events)
 	/* Each is now a group of one. */
 	ASSERT_OK(event_read_group(first, 1));
 	ASSERT_OK(event_read_group(second, 1));
-	EXPECT_COUNT(first, 2, "a sibling keeps counting after its leader is closed");
-	EXPECT_COUNT(second, 3, "closing the leader makes each sibling a singleton");
+	EXPECT_NOISY_COUNT(first, 2, "a sibling keeps counting after its leader is closed");
+	EXPECT_NOISY_COUNT(second, 3, "closing the leader makes each sibling a singleton");
 }
 
 TEST_F(close, disabled_leader_sets_siblings_free)
@@ -70,20 +74,29 @@ TEST_F(close, disabled_leader_sets_siblings_free)
 	leave_cpu();
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read_group(sibling, 1));
-	EXPECT_COUNT(sibling, 1, "an enabled sibling counts once its disabled leader is closed");
+	EXPECT_NOISY_COUNT(sibling, 1,
+			   "an enabled sibling counts once its disabled leader is closed");
 }
 
 TEST(orphan_gains_no_time_in_retrospect)
 {
 	struct event members[2], *orphan = &members[1];
+	u64 age;
 
 	group_init_source(members, 2, &source_page_faults);
+	age = wall_ns();
 	group_open(members, 2);
 	work_spin(500 * USEC);
-	noise_restart();
+	overhead_restart();
 	event_close(members);
 	ASSERT_OK(event_read(orphan));
-	EXPECT_TIME(orphan, enabled, 0, "time_enabled excludes time under a disabled leader");
+	age = wall_ns() - age;
+	EXPECT_RESULT(orphan, enabled, between(0, age + clock_drift(age)),
+		      "time_enabled does not exceed the event's age");
+	EXPECT_RESULT(orphan, running, between(0, overhead_ns()),
+		      "time_running excludes time under a disabled leader");
+	EXPECT_RESULT(orphan, enabled, between(0, overhead_ns()),
+		      "time_enabled excludes time under a disabled leader");
 }
 
 TEST_HARNESS_MAIN

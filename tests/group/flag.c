@@ -21,7 +21,7 @@ static void toggle_group_through(const struct source *source, int index)
 	ASSERT_OK(event_disable_group(&members[index]));
 	read_each(members, MEMBERS);
 	for (int i = 0; i < MEMBERS; i++) {
-		EXPECT_COUNT(&members[i], 1, "PERF_IOC_FLAG_GROUP enables member %d", i);
+		EXPECT_NOISY_COUNT(&members[i], 1, "PERF_IOC_FLAG_GROUP enables member %d", i);
 		frozen[i] = members[i].result;
 	}
 
@@ -29,7 +29,7 @@ static void toggle_group_through(const struct source *source, int index)
 	ASSERT_OK(event_enable(members));
 	source_work(source, 1);
 	read_each(members, MEMBERS);
-	EXPECT_COUNT(members, 2, "PERF_IOC_FLAG_GROUP disables the leader");
+	EXPECT_NOISY_COUNT(members, 2, "PERF_IOC_FLAG_GROUP disables the leader");
 	for (int i = 1; i < MEMBERS; i++)
 		EXPECT_FROZEN(&members[i], frozen[i],
 			      "PERF_IOC_FLAG_GROUP disables sibling %d, not only the leader", i);

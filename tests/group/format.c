@@ -36,7 +36,7 @@ static size_t expected_layout(u64 *words, u64 format, const struct event *member
 /* The three counts differ. With a second CPU, so do time_enabled and time_running. */
 static void run_group(struct event *members, u64 format)
 {
-	int cpu = placement_cpu();
+	int cpu = target_cpu();
 
 	group_init_source(members, MEMBERS, &source_page_faults);
 	members[READER].attr.config = PERF_COUNT_SW_DUMMY;
@@ -48,8 +48,8 @@ static void run_group(struct event *members, u64 format)
 	ASSERT_OK(event_disable(&members[DISABLED_EARLY]));
 	work_touch_pages(2);
 	if (format & PERF_FORMAT_TOTAL_TIME_RUNNING && format < PERF_FORMAT_LOST &&
-	    placement_has_other_cpu()) {
-		move_to_cpu(0, placement_other_cpu());
+	    target_has_other_cpu()) {
+		move_to_cpu(0, target_other_cpu());
 		move_to_cpu(0, cpu);
 	}
 	ASSERT_OK(event_disable(members));
@@ -75,14 +75,14 @@ TEST(every_format_has_its_layout)
 			     format, size);
 		EXPECT_ERRNO(read(fd, (void *)8, size), EFAULT,
 			     "read_format %#llx rejects a bad pointer", format);
-		EXPECT_EXACT(read(fd, words, size), size,
+		EXPECT_VALUE(read(fd, words, size), size,
 			     "read_format %#llx fits a buffer of the exact size", format);
-		EXPECT_EXACT(read(fd, words, sizeof(words)), size,
+		EXPECT_VALUE(read(fd, words, sizeof(words)), size,
 			     "read_format %#llx returns the same size for a larger buffer", format);
-		EXPECT_EXACT(words[count], ~0ULL, "read_format %#llx writes nothing past its size",
+		EXPECT_VALUE(words[count], ~0ULL, "read_format %#llx writes nothing past its size",
 			     format);
 		for (size_t i = 0; i < count; i++)
-			EXPECT_EXACT(words[i], expected[i],
+			EXPECT_VALUE(words[i], expected[i],
 				     "word %zu of read_format %#llx matches the ABI", i, format);
 		for (int i = MEMBERS; i--;)
 			event_close(&members[i]);
@@ -107,8 +107,8 @@ TEST_F(order, members_come_as_they_joined)
 		u64 id;
 
 		ASSERT_OK(event_id(&members[i], &id));
-		EXPECT_COUNT(&members[i], MEMBERS - i,
-			     "a read of an active group updates member %d", i);
+		EXPECT_NOISY_COUNT(&members[i], MEMBERS - i,
+				   "a read of an active group updates member %d", i);
 		EXPECT_RESULT(&members[i], id, id, "member %d has its own id", i);
 		EXPECT_THAT(id != members[(i + 1) % MEMBERS].result.id, "ids are unique");
 	}
@@ -127,8 +127,8 @@ TEST_F(order, disabled_member_keeps_its_place)
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read_group(members, MEMBERS));
 	for (int i = 0; i < MEMBERS; i++)
-		EXPECT_COUNT(&members[i], i == DISABLED_EARLY ? 1 : 2,
-			     "member %d has its own count", i);
+		EXPECT_NOISY_COUNT(&members[i], i == DISABLED_EARLY ? 1 : 2,
+				   "member %d has its own count", i);
 }
 
 TEST_HARNESS_MAIN

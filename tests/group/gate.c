@@ -17,6 +17,10 @@ FIXTURE_SETUP(gate)
 	group_open(self->members, MEMBERS);
 }
 
+FIXTURE_TEARDOWN(gate)
+{
+}
+
 TEST_F(gate, members_share_the_leaders_windows)
 {
 	struct event *leader = self->members;
@@ -28,8 +32,10 @@ TEST_F(gate, members_share_the_leaders_windows)
 		source_work(variant->source, 1);
 		read_each(self->members, MEMBERS);
 		for (struct event *member = leader; member < leader + MEMBERS; member++) {
-			EXPECT_COUNT(member, window, "a member counts while its leader is enabled");
-			EXPECT_TWINS(member, leader, "members have the leader's count and times");
+			EXPECT_NOISY_COUNT(member, window,
+					   "a member counts while its leader is enabled");
+			EXPECT_NOISY_SAME(member, leader,
+					  "members have the leader's count and times");
 		}
 	}
 }
@@ -44,9 +50,11 @@ TEST_F(gate, disabled_leader_holds_siblings_back)
 	leave_cpu();
 	source_work(variant->source, 1);
 	read_each(self->members, MEMBERS);
-	EXPECT_UNTOUCHED(enabled, "an enabled sibling does not run under a disabled leader");
-	EXPECT_UNTOUCHED(toggled, "re-enabling a sibling does not run it under a disabled leader");
-	EXPECT_UNTOUCHED(self->members, "enabling a sibling does not enable its leader");
+	EXPECT_FROZEN(enabled, ZERO_RESULT,
+		      "an enabled sibling does not run under a disabled leader");
+	EXPECT_FROZEN(toggled, ZERO_RESULT,
+		      "re-enabling a sibling does not run it under a disabled leader");
+	EXPECT_FROZEN(self->members, ZERO_RESULT, "enabling a sibling does not enable its leader");
 }
 
 TEST_F(gate, sibling_is_toggled_alone)
@@ -69,9 +77,9 @@ TEST_F(gate, sibling_is_toggled_alone)
 	ASSERT_OK(event_enable(toggled));
 	source_work(variant->source, 1);
 	read_each(self->members, MEMBERS);
-	EXPECT_COUNT(toggled, 2, "a sibling counts again as soon as it is enabled");
-	EXPECT_COUNT(leader, 3, "the leader keeps counting while a sibling is toggled");
-	EXPECT_COUNT(other, 3, "a sibling keeps counting while another is toggled");
+	EXPECT_NOISY_COUNT(toggled, 2, "a sibling counts again as soon as it is enabled");
+	EXPECT_NOISY_COUNT(leader, 3, "the leader keeps counting while a sibling is toggled");
+	EXPECT_NOISY_COUNT(other, 3, "a sibling keeps counting while another is toggled");
 }
 
 TEST_HARNESS_MAIN

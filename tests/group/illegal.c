@@ -15,16 +15,19 @@ FIXTURE_SETUP(illegal)
 	self->members->attr.read_format |= PERF_FORMAT_GROUP;
 }
 
+FIXTURE_TEARDOWN(illegal)
+{
+}
+
 /* The last member is valid: each check changed only a copy of it. */
 static void expect_group_works(struct event *members)
 {
 	ASSERT_OK(event_open_with_options(&members[2], members->pid, members->cpu, members->fd));
-	noise_restart();
 	ASSERT_OK(event_enable(members));
 	source_work(source_of(members), 1);
 	ASSERT_OK(event_read_group(members, 3));
 	for (int i = 0; i < 3; i++)
-		EXPECT_COUNT(&members[i], 1, "the group counts after the failed opens");
+		EXPECT_NOISY_COUNT(&members[i], 1, "the group counts after the failed opens");
 }
 
 TEST_F(illegal, leader)
@@ -73,7 +76,7 @@ TEST_F(illegal, place)
 {
 	struct event e = self->members[2], *leader = self->members;
 	struct child *child = child_start();
-	int cpu = placement_cpu();
+	int cpu = target_cpu();
 
 	for (int i = 0; i < 2; i++)
 		ASSERT_OK(event_open_with_options(&self->members[i], 0, cpu, leader->fd));
@@ -81,9 +84,9 @@ TEST_F(illegal, place)
 		     "pid must match the leader's");
 	EXPECT_ERRNO(event_open_with_options(&e, 0, -1, leader->fd), EINVAL,
 		     "cpu -1 is rejected under a per-CPU leader");
-	if (placement_has_other_cpu())
-		EXPECT_ERRNO(event_open_with_options(&e, 0, placement_other_cpu(), leader->fd),
-			     EINVAL, "cpu must match the leader's");
+	if (target_has_other_cpu())
+		EXPECT_ERRNO(event_open_with_options(&e, 0, target_other_cpu(), leader->fd), EINVAL,
+			     "cpu must match the leader's");
 	expect_group_works(self->members);
 }
 

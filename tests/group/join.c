@@ -20,13 +20,14 @@ TEST_F(join, running_group)
 	source_work(variant->source, 1);
 
 	read_each(members, 3);
-	EXPECT_COUNT(leader, 2, "adding a sibling does not affect the leader's count");
-	EXPECT_COUNT(sibling, 1, "a new sibling counts from its open until the leader is disabled");
-	EXPECT_RESULT_IN(sibling, enabled, between(1, leader->result.enabled - 1),
-			 "a new sibling's time_enabled starts at its open");
+	EXPECT_NOISY_COUNT(leader, 2, "adding a sibling does not affect the leader's count");
+	EXPECT_NOISY_COUNT(sibling, 1,
+			   "a new sibling counts from its open until the leader is disabled");
+	EXPECT_RESULT(sibling, enabled, between(1, leader->result.enabled - 1),
+		      "a new sibling's time_enabled starts at its open");
 	EXPECT_RESULT(sibling, running, sibling->result.enabled,
 		      "a new sibling is scheduled immediately");
-	EXPECT_UNTOUCHED(disabled, "a sibling opened disabled stays disabled");
+	EXPECT_FROZEN(disabled, ZERO_RESULT, "a sibling opened disabled stays disabled");
 }
 
 TEST_HARNESS_MAIN

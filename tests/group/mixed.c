@@ -14,9 +14,11 @@ FIXTURE_VARIANT(mixed)
 	const struct source *sources[MEMBERS];
 };
 
-#define MIXTURE(name, a, b, c)                      \
-	VERBATIM(FIXTURE_VARIANT_ADD(mixed, name) { \
-		.sources = { &source_##a, &source_##b, &source_##c } })
+#define MIXTURE(name, a, b, c)                                       \
+	FIXTURE_VARIANT_ADD(mixed, name)                             \
+	{                                                            \
+		.sources = { &source_##a, &source_##b, &source_##c } \
+	}
 
 MIXTURE(hardware_first, instructions, page_faults, task_clock);
 MIXTURE(hardware_second, page_faults, instructions, cpu_clock);
@@ -25,14 +27,16 @@ MIXTURE(hardware_watchpoint, instructions, watchpoint, page_faults);
 MIXTURE(software_faults_first, page_faults, cpu_clock, task_clock);
 MIXTURE(software_clock_first, task_clock, watchpoint, page_faults);
 
-FIXTURE_FINISH(mixed);
-
 FIXTURE_SETUP(mixed)
 {
 	for (int i = 0; i < MEMBERS; i++) {
 		event_init_source(&self->members[i], variant->sources[i]);
 		self->members[i].attr.disabled = 0;
 	}
+}
+
+FIXTURE_TEARDOWN(mixed)
+{
 }
 
 TEST_F(mixed, members_share_one_window)
@@ -44,10 +48,9 @@ TEST_F(mixed, members_share_one_window)
 	source_work(variant->sources[MEMBERS - 1], 1);
 	read_each(self->members, MEMBERS);
 	for (int i = 0; i < MEMBERS; i++)
-		EXPECT_UNTOUCHED(&self->members[i],
-				 "member %d does not run while the leader is disabled", i);
+		EXPECT_FROZEN(&self->members[i], ZERO_RESULT,
+			      "member %d does not run while the leader is disabled", i);
 
-	noise_restart();
 	ASSERT_OK(event_enable(leader));
 	/* The two clock events share a workload, so run it once. */
 	for (int i = 0; i < MEMBERS; i++)
@@ -56,7 +59,7 @@ TEST_F(mixed, members_share_one_window)
 	ASSERT_OK(event_disable(leader));
 	read_each(self->members, MEMBERS);
 	for (struct event *member = leader; member < leader + MEMBERS; member++) {
-		EXPECT_COUNT(member, 1, "each member counts its own kind of work");
+		EXPECT_NOISY_COUNT(member, 1, "each member counts its own kind of work");
 		EXPECT_RESULT(member, enabled, leader->result.enabled,
 			      "members have the leader's time_enabled and time_running");
 		EXPECT_RESULT(member, running, leader->result.running,
@@ -72,7 +75,8 @@ TEST_F(mixed, leader_counts_on_while_others_join)
 		source_work(variant->sources[0], 1);
 	}
 	ASSERT_OK(event_read(self->members));
-	EXPECT_COUNT(self->members, MEMBERS, "adding a sibling does not affect the leader's count");
+	EXPECT_NOISY_COUNT(self->members, MEMBERS,
+			   "adding a sibling does not affect the leader's count");
 }
 
 static void expect_immediate_start(struct event *sibling)
@@ -81,7 +85,7 @@ static void expect_immediate_start(struct event *sibling)
 	ASSERT_OK(event_read(sibling));
 	if (EXPECT_RESULT(sibling, running, sibling->result.enabled,
 			  "an enabled sibling of an active leader is scheduled immediately"))
-		EXPECT_COUNT(sibling, 1, "the sibling counts all of its work");
+		EXPECT_NOISY_COUNT(sibling, 1, "the sibling counts all of its work");
 }
 
 TEST_F(mixed, enabled_sibling_starts_at_once)
@@ -109,7 +113,7 @@ TEST_F(mixed, has_one_task_and_one_cpu)
 	for (struct event *e = leader + 1; e < leader + MEMBERS; e++) {
 		EXPECT_ERRNO(event_open_with_options(e, other, -1, leader->fd), EINVAL,
 			     "pid must match the leader's");
-		EXPECT_ERRNO(event_open_with_options(e, 0, placement_cpu(), leader->fd), EINVAL,
+		EXPECT_ERRNO(event_open_with_options(e, 0, target_cpu(), leader->fd), EINVAL,
 			     "cpu must match the leader's");
 	}
 }

@@ -19,9 +19,9 @@ static bool pmu_is_unshared(void)
 TEST_F(counters, one_too_many)
 {
 	unsigned int capacity = source_capacity(variant->source);
-	struct event members[MOST_COUNTERS], extra;
+	struct event members[MAX_COUNTERS], extra;
 
-	if (capacity == MOST_COUNTERS)
+	if (capacity == MAX_COUNTERS)
 		case_skip("the PMU never runs out of counters");
 	group_init_source(members, capacity, variant->source);
 	/* Arm's group validation ignores disabled events. */
@@ -42,7 +42,7 @@ TEST_F(counters, one_too_many)
 	source_work(variant->source, 1);
 	read_each(members, capacity);
 	for (unsigned int i = 0; i < capacity; i++)
-		EXPECT_COUNT(&members[i], 1, "a full group counts after a failed open");
+		EXPECT_NOISY_COUNT(&members[i], 1, "a full group counts after a failed open");
 }
 
 /* Two u64 for the group and three per member reach the maximum read size exactly. */
@@ -82,13 +82,13 @@ TEST(longest_read)
 {
 	struct event *members = open_largest_group(0);
 
-	noise_restart();
 	ASSERT_OK(event_enable(members));
 	work_touch_pages(1);
 	ASSERT_OK(event_disable(members));
 	ASSERT_OK(event_read_group(members, MAX_MEMBERS));
-	EXPECT_COUNT_IN(members, members->result.value, between(1, 1 + noise_faults()),
-			"the largest group counts");
+	EXPECT_NOISY(members, members->result.value,
+		     source_bound(source_of(members), between(1, 1 + overhead_faults())),
+		     "the largest group counts");
 	for (unsigned int i = 1; i < MAX_MEMBERS; i++)
 		if (!EXPECT_RESULT(&members[i], value, is_counting(i) ? members->result.value : 0,
 				   "member %u has its own count", i))
@@ -105,8 +105,8 @@ TEST(longest_read_of_a_sibling)
 	EXPECT_ERRNO(event_open_with_group(reader, members->fd), E2BIG,
 		     "a new member's read size must not exceed 16 KiB");
 	event_close(extra);
-	EXPECT_THAT(!event_open_with_group(reader, members->fd),
-		    "a new member's read size may be exactly 16 KiB");
+	EXPECT_ERRNO(event_open_with_group(reader, members->fd), 0,
+		     "a new member's read size may be exactly 16 KiB");
 }
 
 TEST_HARNESS_MAIN

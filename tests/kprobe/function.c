@@ -2,13 +2,14 @@
 /* A kprobe event counts each entry to a kernel function, and a kretprobe event each return. */
 #include <linux/hw_breakpoint.h>
 
-#include "lib/privilege.h"
-#include "lib/probe.h"
+#include "lib/require/privilege.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
+#include "tests/common/trace.h"
 
 TEST(obeys_the_general_rules)
 {
-	expect_general_rules(&source_kprobe);
+	expect_trace_rules(&source_kprobe);
 }
 
 TEST(entry_and_return)
@@ -29,22 +30,23 @@ TEST(entry_and_return)
 	ASSERT_OK(event_open(&retprobe));
 	ASSERT_OK(event_ioctl(&retprobe, PERF_EVENT_IOC_SET_OUTPUT, entry.fd));
 	for (unsigned int call = 0; call < 3; call++) {
-		emit_number(call);
+		emit_comm(call);
 		ASSERT_RECORD(&ring, &record, SAMPLE, "a kprobe hit generates a sample");
-		EXPECT_EXACT(record.origin.id, id_of(&entry), "the kprobe sample comes first");
-		EXPECT_EXACT(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
+		EXPECT_VALUE(record.origin.id, id_of(&entry), "the kprobe sample comes first");
+		EXPECT_VALUE(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
 			     PERF_RECORD_MISC_KERNEL, "the sample has PERF_RECORD_MISC_KERNEL");
-		ASSERT_NUMBERS(&ring, call, call,
-			       "the probed function still emits its COMM record");
+		ASSERT_COMMS(&ring, call, call, "the probed function still emits its COMM record");
 		ASSERT_RECORD(&ring, &record, SAMPLE, "a kretprobe hit generates a sample");
-		EXPECT_EXACT(record.origin.id, id_of(&retprobe), "the kretprobe sample comes last");
+		EXPECT_VALUE(record.origin.id, id_of(&retprobe), "the kretprobe sample comes last");
 	}
 }
 
 /* One case for both, to share the slow kallsyms lookup. */
 TEST(by_address_and_as_a_breakpoint)
 {
+	struct bound bound = { exactly(source_kprobe.per_unit), .evidence = "another task ran" };
 	struct event probe, breakpoint;
+	u64 switches;
 
 	/* POWER has no execute breakpoints, and local calls skip a symbol's global entry point. */
 	if (!ARCH_BREAKS_ON_EXECUTION || sizeof(long) < 8)
@@ -56,7 +58,7 @@ TEST(by_address_and_as_a_breakpoint)
 	ASSERT_OK(event_open(&probe));
 	source_work(&source_kprobe, 1);
 	ASSERT_OK(event_read(&probe));
-	EXPECT_COUNT(&probe, 1, "a kprobe can be placed by kprobe_addr");
+	EXPECT_NOISY_COUNT(&probe, 1, "a kprobe can be placed by kprobe_addr");
 	event_close(&probe);
 	if (!HAVE(watchpoint))
 		return;
@@ -67,11 +69,13 @@ TEST(by_address_and_as_a_breakpoint)
 	breakpoint.attr.bp_len = sizeof(long);
 	breakpoint.attr.exclude_kernel = 0;
 	breakpoint.attr.disabled = 0;
-	ASSERT_OK(event_open_with_cpu(&breakpoint, placement_cpu()));
+	switches = context_switches();
+	ASSERT_OK(event_open_with_cpu(&breakpoint, target_cpu()));
 	source_work(&source_kprobe, 1);
 	ASSERT_OK(event_read(&breakpoint));
+	bound.above = context_switches() - switches;
 	/* Another task on this CPU may have changed its comm too. */
-	EXPECT_NOISY(&breakpoint, breakpoint.result.value, exactly(source_kprobe.per_unit),
+	EXPECT_NOISY(&breakpoint, breakpoint.result.value, bound,
 		     "an execute breakpoint counts a kernel function");
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Random sequences of operations on events and groups give the results that lib/model predicts. */
-#include "lib/flaw.h"
-#include "lib/model/drive.h"
+/* Random sequences of operations on events and groups give the results that tests/common/model.c predicts. */
+#include "tests/common/model_run.h"
 #include "lib/test.h"
 
 #define MAX_SOURCES 4
@@ -28,16 +27,21 @@ FIXTURE_VARIANT_ADD(random, hardware) {
 	3, { &source_instructions, &source_instructions, &source_instructions, &source_page_faults }
 };
 
-FIXTURE_FINISH(random);
-
 FIXTURE_SETUP(random)
 {
 	const struct source *first = variant->sources[0];
 
 	for (int i = 0; i < MAX_SOURCES; i++)
 		source_use(variant->sources[i]);
+	if (source_capacity(first) > 1)
+		source_need_events(first, 2);
+	overhead_disable_auto_restart();
 	self->initial.counters = self->initial.watchpoints = source_capacity(first);
-	self->initial.has_second_cpu = placement_has_other_cpu();
+	self->initial.has_second_cpu = target_has_other_cpu();
+}
+
+FIXTURE_TEARDOWN(random)
+{
 }
 
 /* Removes ever shorter runs of steps while the mismatch still reproduces. */
@@ -52,7 +56,7 @@ static void shrink(struct sequence *sequence, const struct model *initial,
 			shorter.count -= width;
 			memmove(&shorter.steps[at], &shorter.steps[at + width],
 				(shorter.count - at) * sizeof(struct step));
-			if (drive(&shorter, initial, &found)) {
+			if (model_run(&shorter, initial, &found)) {
 				at += width;
 				continue;
 			}
@@ -68,9 +72,9 @@ static void report_mismatch(u64 seed, const struct sequence *sequence,
 	if (mismatch->error)
 		printf("#   the last step fails with %s\n", errno_name(mismatch->error));
 	else
-		printf("#   %s of e%d is %llu, expected %llu to %llu\n", mismatch->field,
-		       sequence->steps[mismatch->step].slot, mismatch->seen,
-		       mismatch->expected.least, mismatch->expected.most);
+		printf("#   %s of e%d: expected %llu to %llu, got %llu\n", mismatch->field,
+		       sequence->steps[mismatch->step].slot, mismatch->expected.min,
+		       mismatch->expected.max, mismatch->seen);
 	event_report(&mismatch->event);
 	printf("#   after these steps:\n");
 	for (size_t i = 0; i <= mismatch->step; i++)
@@ -82,7 +86,7 @@ static void run_sequences(const FIXTURE_VARIANT(random) * variant, const struct 
 {
 	const char *replay = setting_get("SEED");
 	u64 count = settings.long_run ? LONG_RUN_SEQUENCES : variant->sequences;
-	u64 first = settings.long_run ? wall_ns() % SEC : 1 + case_record->placement * count;
+	u64 first = settings.long_run ? wall_ns() % SEC : 1 + case_record->target * count;
 
 	if (replay) {
 		first = parse_count("the seed", replay, INT_MAX);
@@ -94,11 +98,9 @@ static void run_sequences(const FIXTURE_VARIANT(random) * variant, const struct 
 		bool agrees;
 
 		sequence_generate(&sequence, seed, variant->sources, MAX_SOURCES, initial->swaps);
-		agrees = drive(&sequence, initial, &mismatch);
+		agrees = model_run(&sequence, initial, &mismatch);
 		if (!agrees)
 			shrink(&sequence, initial, &mismatch);
-		if (!agrees && !mismatch.error && !strcmp(mismatch.field, "value"))
-			flaws_blame(&mismatch.event, mismatch.seen > mismatch.expected.most);
 		if (!EXPECT_THAT(agrees, "the kernel matches the model")) {
 			report_mismatch(seed, &sequence, &mismatch);
 			return;

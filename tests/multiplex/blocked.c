@@ -3,12 +3,12 @@
  * Rotation does not stall on the first flexible event when that event cannot be scheduled: it is
  * disabled, bound to another CPU, or leads a group that does not fit.
  */
-#include "lib/crowd.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 
 FIXTURE(blocked)
 {
-	struct crowd crowd;
+	struct mux mux;
 	unsigned int counters;
 };
 
@@ -20,7 +20,6 @@ FIXTURE_VARIANT(blocked)
 FIXTURE_VARIANT_ADD(blocked, task) { false, false };
 FIXTURE_VARIANT_ADD(blocked, task_on_a_cpu) { false, true };
 FIXTURE_VARIANT_ADD(blocked, cpu_wide) { true, true };
-FIXTURE_FINISH(blocked);
 
 FIXTURE_SETUP(blocked)
 {
@@ -29,51 +28,57 @@ FIXTURE_SETUP(blocked)
 		REQUIRE(intrusive);
 	source_need_events(&source_instructions, 2);
 	self->counters = source_capacity(&source_instructions);
-	crowd_init(&self->crowd, &source_instructions, self->counters + 2);
+	mux_init(&self->mux, &source_instructions, self->counters + 2);
+}
+
+FIXTURE_TEARDOWN(blocked)
+{
 }
 
 static void open_as(const FIXTURE_VARIANT(blocked) * variant, struct event *e)
 {
-	ASSERT_OK(event_open_with_options(e, -variant->cpu_wide,
-					  variant->bound ? placement_cpu() : -1, -1));
+	ASSERT_OK(event_open_with_options(e, -variant->cpu_wide, variant->bound ? target_cpu() : -1,
+					  -1));
 }
 
 TEST_F(blocked, by_a_disabled_event)
 {
-	struct crowd *crowd = &self->crowd;
-	struct event *last = &crowd->events[crowd->count - 1];
+	struct mux *mux = &self->mux;
+	struct event *last = &mux->events[mux->count - 1];
+	struct bound bound = { at_least(1), .evidence = "the task was preempted" };
+	u64 switches = context_switches();
 
-	crowd->events->attr.disabled = 1;
-	for (struct event *e = crowd->events; e < last; e++)
+	mux->events->attr.disabled = 1;
+	for (struct event *e = mux->events; e < last; e++)
 		open_as(variant, e);
 	/* A task's events for this CPU and for cpu == -1 rotate together. */
-	ASSERT_OK(event_open_with_options(
-		last, -variant->cpu_wide,
-		variant->bound && !variant->cpu_wide ? -1 : placement_cpu(), -1));
-	crowd_work_rotations(crowd, 1);
-	crowd_work(crowd);
+	ASSERT_OK(event_open_with_options(last, -variant->cpu_wide,
+					  variant->bound && !variant->cpu_wide ? -1 : target_cpu(),
+					  -1));
+	mux_work_rotations(mux, 1);
+	mux_work(mux);
 	ASSERT_OK(event_read(last));
-	/* On a busy machine, the task may have been scheduled out at each rotation. */
-	EXPECT_NOISY(last, !last->result.running, exactly(0), "rotation skips a disabled event");
+	/* The task may have been scheduled out at each rotation. */
+	bound.below = context_switches() - switches;
+	EXPECT_NOISY(last, last->result.running, bound, "rotation skips a disabled event");
 }
 
 /* perf/core: Fix tree based event rotation */
 TEST_F(blocked, by_an_event_of_another_cpu)
 {
-	struct crowd *crowd = &self->crowd;
+	struct mux *mux = &self->mux;
 
-	ASSERT_OK(event_open_with_options(crowd->events, -variant->cpu_wide, placement_other_cpu(),
-					  -1));
-	for (unsigned int i = 1; i < crowd->count; i++)
-		open_as(variant, &crowd->events[i]);
-	EXPECT_THAT(crowd_work_until_run(crowd, &crowd->events[crowd->count - 1]),
+	ASSERT_OK(event_open_with_options(mux->events, -variant->cpu_wide, target_other_cpu(), -1));
+	for (unsigned int i = 1; i < mux->count; i++)
+		open_as(variant, &mux->events[i]);
+	EXPECT_THAT(mux_work_until_run(mux, &mux->events[mux->count - 1]),
 		    "rotation schedules the last event");
 }
 
 /* perf/core: Fix corner case in perf_rotate_context() */
 TEST_F(blocked, by_a_group_that_cannot_fit)
 {
-	struct event *pinned = self->crowd.events, *leader = pinned + 1,
+	struct event *pinned = self->mux.events, *leader = pinned + 1,
 		     *last = leader + self->counters;
 
 	pinned->attr.pinned = 1;
@@ -87,7 +92,7 @@ TEST_F(blocked, by_a_group_that_cannot_fit)
 	ASSERT_OK(event_enable(leader));
 	/* After the context switch, no flexible event is active. */
 	leave_cpu();
-	EXPECT_THAT(crowd_work_until_run(&self->crowd, last),
+	EXPECT_THAT(mux_work_until_run(&self->mux, last),
 		    "rotation gets past a group that does not fit");
 	ASSERT_OK(event_read(leader));
 	EXPECT_RESULT(leader, running, 0, "a group is never partially scheduled");

@@ -2,7 +2,7 @@
 /*
  * An attr.exclusive event is never active together with the task's other flexible hardware events.
  */
-#include "lib/crowd.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 
 SOURCE_FIXTURE(exclusive, INSTRUCTIONS);
@@ -11,33 +11,32 @@ TEST_F(exclusive, takes_turns_with_the_others)
 {
 	struct event *exclusive, *other, clock;
 	struct event_result mark;
-	struct crowd crowd;
+	struct mux mux;
 
 	REQUIRE(multiplex);
 	source_need_events(variant->source, 2);
 	event_init_source(&clock, &source_task_clock);
-	crowd_init(&crowd, variant->source, 2);
-	exclusive = &crowd.events[0];
-	other = &crowd.events[1];
+	mux_init(&mux, variant->source, 2);
+	exclusive = &mux.events[0];
+	other = &mux.events[1];
 	exclusive->attr.exclusive = 1;
 	ASSERT_OK(event_open(exclusive));
 	ASSERT_OK(event_open(other));
 	ASSERT_OK(event_open(&clock));
 	ASSERT_OK(event_enable(&clock));
 
-	crowd_work(&crowd);
-	EXPECT_THAT(crowd_work_until_run(&crowd, other),
-		    "rotation schedules the non-exclusive event");
-	EXPECT_THAT(crowd_work_until_waiting(&crowd, other),
+	mux_work(&mux);
+	EXPECT_THAT(mux_work_until_run(&mux, other), "rotation schedules the non-exclusive event");
+	EXPECT_THAT(mux_work_until_inactive(&mux, other),
 		    "rotation schedules the exclusive event again");
-	crowd_disable(&crowd);
-	crowd_read(&crowd);
+	mux_disable(&mux);
+	mux_read(&mux);
 	ASSERT_OK(event_read(&clock));
-	EXPECT_RANGE(exclusive->result.running + other->result.running, other->result.enabled,
-		     exclusive->result.enabled,
+	EXPECT_VALUE(exclusive->result.running + other->result.running,
+		     between(other->result.enabled, exclusive->result.enabled),
 		     "exactly one of the two events is active at any time");
-	EXPECT_COUNT_IN(exclusive, exclusive->result.value + other->result.value,
-			crowd_range(&crowd), "the two counts add up to the whole workload");
+	EXPECT_NOISY(exclusive, exclusive->result.value + other->result.value, mux_bound(&mux),
+		     "the two counts add up to the whole workload");
 	EXPECT_RESULT(&clock, running, clock.result.enabled,
 		      "an exclusive event does not block a software event");
 
@@ -45,7 +44,8 @@ TEST_F(exclusive, takes_turns_with_the_others)
 	ASSERT_OK(event_enable(other));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(other));
-	EXPECT_GAIN(other, mark, 1, "a disabled exclusive event does not block other events");
+	EXPECT_NOISY(other, other->result.value - mark.value, count_bound(source_of(other), 1),
+		     "a disabled exclusive event does not block other events");
 }
 
 TEST_F(exclusive, runs_beside_a_pinned_event)
@@ -59,13 +59,13 @@ TEST_F(exclusive, runs_beside_a_pinned_event)
 		events[i].attr.pinned = !i;
 		events[i].attr.exclusive = i;
 	}
-	noise_restart();
 	for (int i = 0; i < 2; i++)
 		ASSERT_OK(event_open(&events[i]));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(exclusive));
-	EXPECT_COUNT(exclusive, 1,
-		     "a pinned event, such as a watchdog's, does not starve an exclusive one");
+	EXPECT_NOISY_COUNT(
+		exclusive, 1,
+		"a pinned event, such as a watchdog's, does not starve an exclusive one");
 }
 
 TEST_F(exclusive, pinned_group_keeps_all_others_out)

@@ -3,12 +3,12 @@
  * A multiplexed event can be disabled or closed while active or inactive. Multiplexing stops once
  * the remaining events fit on the PMU.
  */
-#include "lib/crowd.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 
 FIXTURE(leave)
 {
-	struct crowd crowd;
+	struct mux mux;
 };
 
 FIXTURE_VARIANT(leave)
@@ -21,23 +21,25 @@ FIXTURE_VARIANT_ADD(leave, disable_waiting) { .waiting = true, .close = false };
 FIXTURE_VARIANT_ADD(leave, close_running) { .waiting = false, .close = true };
 FIXTURE_VARIANT_ADD(leave, close_waiting) { .waiting = true, .close = true };
 
-FIXTURE_FINISH(leave);
-
 FIXTURE_SETUP(leave)
 {
 	REQUIRE(multiplex);
-	crowd_open(&self->crowd, &source_instructions, source_capacity(&source_instructions) + 1);
+	mux_open(&self->mux, &source_instructions, source_capacity(&source_instructions) + 1);
+}
+
+FIXTURE_TEARDOWN(leave)
+{
 }
 
 TEST_F(leave, ends_the_rotation)
 {
-	struct crowd *crowd = &self->crowd;
+	struct mux *mux = &self->mux;
 	/* The last event starts out inactive. */
-	struct event *last = &crowd->events[crowd->count - 1];
-	struct event *removed = variant->waiting ? last : crowd->events, saved;
+	struct event *last = &mux->events[mux->count - 1];
+	struct event *removed = variant->waiting ? last : mux->events, saved;
 	u64 inactive;
 
-	crowd_work(crowd);
+	mux_work(mux);
 	if (variant->close) {
 		event_close(removed);
 	} else {
@@ -46,13 +48,13 @@ TEST_F(leave, ends_the_rotation)
 	}
 	saved = *removed;
 	*removed = *last;
-	crowd->count--;
+	mux->count--;
 
 	/* A freed counter is reassigned at the next rotation. */
-	EXPECT_THAT(crowd_work_until_all_run(crowd), "all remaining events are scheduled");
-	inactive = read_waits(crowd->events, crowd->count);
-	crowd_work_rotations(crowd, 1);
-	EXPECT_EXACT(read_waits(crowd->events, crowd->count), inactive,
+	EXPECT_THAT(mux_work_until_all_run(mux), "all remaining events are scheduled");
+	inactive = read_inactive_ns(mux->events, mux->count);
+	mux_work_rotations(mux, 1);
+	EXPECT_VALUE(read_inactive_ns(mux->events, mux->count), inactive,
 		     "multiplexing stops once all events fit");
 	if (variant->close)
 		return;
@@ -61,7 +63,7 @@ TEST_F(leave, ends_the_rotation)
 	ASSERT_OK(event_read(last));
 	EXPECT_FROZEN(last, saved.result, "rotation skips a disabled event");
 	ASSERT_OK(event_enable(last));
-	EXPECT_THAT(crowd_work_until_run(crowd, last), "rotation schedules a re-enabled event");
+	EXPECT_THAT(mux_work_until_run(mux, last), "rotation schedules a re-enabled event");
 }
 
 TEST_HARNESS_MAIN

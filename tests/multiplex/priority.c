@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Events are scheduled in priority order: CPU pinned, task pinned, CPU flexible, task flexible. */
-#include "lib/crowd.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 
 FIXTURE(priority)
 {
-	struct crowd low;
+	struct mux low;
 };
 
 FIXTURE_VARIANT(priority)
@@ -38,21 +38,23 @@ FIXTURE_VARIANT_ADD(priority, cpu_pinned_over_task_flexible) { CPU_PINNED, TASK_
 FIXTURE_VARIANT_ADD(priority, task_pinned_over_cpu_flexible) { TASK_PINNED, CPU_FLEXIBLE };
 FIXTURE_VARIANT_ADD(priority, cpu_flexible_over_task_flexible) { CPU_FLEXIBLE, TASK_FLEXIBLE };
 
-FIXTURE_FINISH(priority);
-
 FIXTURE_SETUP(priority)
 {
 	REQUIRE(multiplex);
 	REQUIRE(cpu_wide);
 	if (variant->high.cpu_wide && variant->high.pinned)
 		REQUIRE(intrusive);
-	crowd_init(&self->low, &source_instructions, source_capacity(&source_instructions));
+	mux_init(&self->low, &source_instructions, source_capacity(&source_instructions));
+}
+
+FIXTURE_TEARDOWN(priority)
+{
 }
 
 static void open_as(struct event *e, bool cpu_wide, bool pinned)
 {
 	e->attr.pinned = pinned;
-	ASSERT_OK(event_open_with_options(e, cpu_wide ? -1 : 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(e, cpu_wide ? -1 : 0, target_cpu(), -1));
 }
 
 TEST_F(priority, late_event_gets_a_counter)
@@ -74,28 +76,29 @@ TEST_F(priority, late_event_gets_a_counter)
 	EXPECT_RESULT(&high, running, high.result.enabled,
 		      "a higher-priority event stays scheduled across a context switch");
 	/* Other tasks add to a CPU-wide count. */
-	EXPECT_COUNT_IN(&high, high.result.value,
-			between(source_range(&source_instructions, 2, 2).least,
-				variant->high.cpu_wide ?
-					~0ULL :
-					source_range(&source_instructions, 2, 2).most),
-			"a higher-priority event counts the whole workload");
+	EXPECT_NOISY(&high, high.result.value,
+		     source_bound(source_of(&high),
+				  between(source_range(&source_instructions, 2, 2).min,
+					  variant->high.cpu_wide ?
+						  ~0ULL :
+						  source_range(&source_instructions, 2, 2).max)),
+		     "a higher-priority event counts the whole workload");
 }
 
 /* The CPU-wide events take every counter while the task sleeps. */
 TEST(pinned_event_wakes_to_a_counter)
 {
-	struct crowd crowd;
+	struct mux mux;
 	struct event pinned;
 
 	REQUIRE(multiplex);
 	REQUIRE(cpu_wide);
-	crowd_init(&crowd, &source_instructions, source_capacity(&source_instructions));
-	pinned = crowd.events[0];
+	mux_init(&mux, &source_instructions, source_capacity(&source_instructions));
+	pinned = mux.events[0];
 	open_as(&pinned, false, true);
-	for (unsigned int i = 0; i < crowd.count; i++)
-		open_as(&crowd.events[i], true, false);
-	work_sleep(2 * crowd.interval_ns);
+	for (unsigned int i = 0; i < mux.count; i++)
+		open_as(&mux.events[i], true, false);
+	work_sleep(2 * mux.interval_ns);
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_read(&pinned));
 	EXPECT_RESULT(&pinned, running, pinned.result.enabled,
@@ -105,25 +108,25 @@ TEST(pinned_event_wakes_to_a_counter)
 TEST(task_keeps_what_rotating_groups_leave)
 {
 	struct event own, *second;
-	struct crowd crowd;
+	struct mux mux;
 	unsigned int size;
 
 	REQUIRE(multiplex);
 	REQUIRE(intrusive);
 	source_need_events(&source_instructions, 3);
 	size = over_half_the_counters(&source_instructions);
-	crowd_init(&crowd, &source_instructions, 2 * size);
-	own = crowd.events[0];
-	second = &crowd.events[size];
-	for (unsigned int i = 0; i < crowd.count; i++)
-		ASSERT_OK(event_open_with_options(&crowd.events[i], -1, placement_cpu(),
-						  i < size ? crowd.events->fd : second->fd));
+	mux_init(&mux, &source_instructions, 2 * size);
+	own = mux.events[0];
+	second = &mux.events[size];
+	for (unsigned int i = 0; i < mux.count; i++)
+		ASSERT_OK(event_open_with_options(&mux.events[i], -1, target_cpu(),
+						  i < size ? mux.events->fd : second->fd));
 	ASSERT_OK(event_open(&own));
-	EXPECT_THAT(crowd_work_until_run(&crowd, second) &&
-			    crowd_work_until_waiting(&crowd, second),
+	EXPECT_THAT(mux_work_until_run(&mux, second) && mux_work_until_inactive(&mux, second),
 		    "the CPU-wide groups rotate");
 	ASSERT_OK(event_read(&own));
-	EXPECT_EXACT(waited_ns(&own), 0, "a task event that fits next to them is not multiplexed");
+	EXPECT_VALUE(inactive_ns(&own), 0,
+		     "a task event that fits next to them is not multiplexed");
 }
 
 TEST_HARNESS_MAIN

@@ -3,7 +3,7 @@
  * Multiplexing is round-robin: with one event more than there are counters, each event is inactive
  * for one rotation interval (perf_event_mux_interval_ms) per round.
  */
-#include "lib/crowd.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 
@@ -11,7 +11,7 @@
 
 FIXTURE(rotation)
 {
-	struct crowd crowd;
+	struct mux mux;
 	unsigned int count;
 	char interval_file[PATH_MAX];
 };
@@ -24,50 +24,61 @@ FIXTURE_SETUP(rotation)
 	/* With one event too many, exactly one is inactive at any time. */
 	self->count = source_capacity(variant->source) + 1;
 	snprintf(self->interval_file, sizeof(self->interval_file), "%s/perf_event_mux_interval_ms",
-		 placement_pmu()->path);
+		 target_pmu()->path);
+}
+
+FIXTURE_TEARDOWN(rotation)
+{
 }
 
 /*
  * Runs until each of the first @rotations events has been inactive once. Returns their total
  * inactive time.
  */
-static u64 sum_inactive_time(struct crowd *crowd, unsigned int rotations)
+static u64 sum_inactive_time(struct mux *mux, unsigned int rotations)
 {
 	u64 inactive = 0;
 
-	EXPECT_THAT(crowd_work_until_waiting(crowd, &crowd->events[rotations]),
+	EXPECT_THAT(mux_work_until_inactive(mux, &mux->events[rotations]),
 		    "rotation schedules out event %u", rotations + 1);
-	crowd_read(crowd);
+	mux_read(mux);
 	for (unsigned int i = 0; i < rotations; i++)
-		inactive += waited_ns(&crowd->events[i]);
+		inactive += inactive_ns(&mux->events[i]);
 	return inactive;
 }
 
-/* The hrtimer is periodic, so its error does not accumulate over rotations. */
-static void expect_interval(struct crowd *crowd, unsigned int rotations)
+/* A rotation is seen only after a unit of work, which on a slow CPU outlasts the next one. */
+static u64 slack_ns(const struct mux *mux, u64 expected_ns)
 {
-	u64 inactive = sum_inactive_time(crowd, rotations);
+	return mux->interval_ns / 4 + saturating_sub(mux->fastest_unit_ns, mux->interval_ns) +
+	       mux_slack_ns(mux, expected_ns);
+}
 
-	EXPECT_NEAR(crowd->events, inactive, rotations * crowd->interval_ns,
-		    timer_resolution_ns() + crowd->interval_ns / 4 + crowd_disturbance_ns(crowd),
-		    "events rotate every perf_event_mux_interval_ms");
+/* The hrtimer is periodic, so its error does not accumulate over rotations. */
+static void expect_interval(struct mux *mux, unsigned int rotations)
+{
+	u64 inactive = sum_inactive_time(mux, rotations), expected = rotations * mux->interval_ns;
+
+	EXPECT_VALUE(inactive, around(expected, timer_resolution_ns() + slack_ns(mux, expected)),
+		     "events rotate every perf_event_mux_interval_ms");
 }
 
 TEST_F(rotation, is_fair)
 {
-	struct crowd *crowd = &self->crowd;
-	struct event *last = &crowd->events[self->count - 1];
+	struct mux *mux = &self->mux;
+	struct event *last = &mux->events[self->count - 1];
 
-	crowd_open(crowd, variant->source, self->count);
-	expect_interval(crowd, MIN(ROTATIONS, self->count - 2));
+	mux_open(mux, variant->source, self->count);
+	expect_interval(mux, MIN(ROTATIONS, self->count - 2));
 	/* The last event started out inactive. A round is over once it is inactive again. */
-	EXPECT_THAT(crowd_work_until_waiting(crowd, last), "rotation schedules out every event");
-	crowd_read(crowd);
-	for (struct event *e = crowd->events; e < last; e++)
-		EXPECT_NEAR(e, waited_ns(e), crowd->interval_ns,
-			    MIN(timer_resolution_ns(), crowd->interval_ns / 2) +
-				    crowd->interval_ns / 4 + crowd_disturbance_ns(crowd),
-			    "each event is inactive for one interval per round");
+	EXPECT_THAT(mux_work_until_inactive(mux, last), "rotation schedules out every event");
+	mux_read(mux);
+	for (struct event *e = mux->events; e < last; e++)
+		EXPECT_VALUE(
+			inactive_ns(e),
+			around(mux->interval_ns, MIN(timer_resolution_ns(), mux->interval_ns / 2) +
+							 slack_ns(mux, mux->interval_ns)),
+			"each event is inactive for one interval per round");
 }
 
 TEST_F(rotation, interval_can_be_set)
@@ -79,9 +90,9 @@ TEST_F(rotation, interval_can_be_set)
 	source_need_events(variant->source, 2);
 	ASSERT_OK(system_set(self->interval_file, "%llu", ms));
 	ASSERT_OK(pmu_file_read_number(&seen, "%s", self->interval_file));
-	EXPECT_EXACT(seen, ms, "perf_event_mux_interval_ms reads back the new value");
-	crowd_open(&self->crowd, variant->source, self->count);
-	expect_interval(&self->crowd, 1);
+	EXPECT_VALUE(seen, ms, "perf_event_mux_interval_ms reads back the new value");
+	mux_open(&self->mux, variant->source, self->count);
+	expect_interval(&self->mux, 1);
 }
 
 TEST_HARNESS_MAIN

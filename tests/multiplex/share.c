@@ -3,28 +3,28 @@
  * With more events than counters, multiplexing keeps every counter in use, and scaling by
  * time_enabled / time_running gives the true count.
  */
-#include "lib/cgroup.h"
-#include "lib/crowd.h"
+#include "lib/fixture/cgroup.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 
 #define SPIN (100 * USEC)
 
 SOURCE_FIXTURE(share, RETIRED_SOURCES);
 
-static void expect_scaled(const struct crowd *crowd, const struct event *e)
+static void expect_scaled(const struct mux *mux, const struct event *e)
 {
-	u64 expected = crowd->units * crowd->source->per_unit, lost = crowd_disturbance_ns(crowd),
-	    scaled;
+	u64 expected = mux->units * mux->source->per_unit, lost, scaled;
 
-	if (!EXPECT_RESULT_IN(e, running, between(1, e->result.enabled - 1),
-			      "a multiplexed event has 0 < time_running < time_enabled"))
+	if (!EXPECT_RESULT(e, running, between(1, e->result.enabled - 1),
+			   "a multiplexed event has 0 < time_running < time_enabled"))
 		return;
+	lost = mux_slack_ns(mux, e->result.running / 2);
 	ASSERT_OK(event_scale(&e->result, &scaled));
 	/* Worst case: this event was active for all of the non-workload time, or for none. */
-	EXPECT_NEAR(e, scaled, expected,
-		    (double)expected * lost / e->result.running +
-			    source_jitter(crowd->source, expected),
-		    "the scaled count matches the workload");
+	EXPECT_VALUE(scaled,
+		     around(expected, (double)expected * lost / e->result.running +
+					      source_jitter(mux->source, expected)),
+		     "the scaled count matches the workload");
 }
 
 TEST_F(share, counters_are_shared_out)
@@ -32,107 +32,109 @@ TEST_F(share, counters_are_shared_out)
 	u64 running = 0, counted = 0;
 	struct event *outer, *inner;
 	unsigned int counters;
-	struct crowd crowd;
+	struct mux mux;
 	struct range per_counter;
 
 	REQUIRE(multiplex);
 	/* POWER has one counter for branches. */
 	source_need_events(variant->source, 2);
 	counters = source_capacity(variant->source);
-	crowd_open(&crowd, variant->source, counters + 2);
-	outer = crowd.events;
-	inner = outer + crowd.count - 1;
-	crowd_work(&crowd);
+	mux_open(&mux, variant->source, counters + 2);
+	outer = mux.events;
+	inner = outer + mux.count - 1;
+	mux_work(&mux);
 	/* Events are scheduled out in order, so this one is the last. */
-	crowd_work_until_waiting(&crowd, &crowd.events[counters - 1]);
-	crowd_work(&crowd);
-	crowd_disable(&crowd);
-	crowd_read(&crowd);
+	EXPECT_THAT(mux_work_until_inactive(&mux, &mux.events[counters - 1]),
+		    "rotation schedules out every event");
+	mux_work(&mux);
+	mux_disable(&mux);
+	mux_read(&mux);
 
 	for (struct event *e = outer; e <= inner; e++) {
-		expect_scaled(&crowd, e);
+		expect_scaled(&mux, e);
 		running += e->result.running;
 		counted += e->result.value;
 	}
-	EXPECT_RANGE(running, counters * inner->result.enabled, counters * outer->result.enabled,
+	EXPECT_VALUE(running,
+		     between(counters * inner->result.enabled, counters * outer->result.enabled),
 		     "%u counters are always in use", counters);
-	per_counter = crowd_range(&crowd);
-	EXPECT_COUNT_IN(outer, counted,
-			between(counters * per_counter.least, counters * per_counter.most),
-			"each of %u counters counts the whole workload", counters);
+	per_counter = mux_range(&mux);
+	EXPECT_NOISY(outer, counted,
+		     source_bound(source_of(outer),
+				  between(counters * per_counter.min, counters * per_counter.max)),
+		     "each of %u counters counts the whole workload", counters);
 }
 
 TEST_F(share, cpu_wide_events_rotate)
 {
-	struct crowd crowd;
+	struct mux mux;
 
 	REQUIRE(multiplex);
 	REQUIRE(cpu_wide);
-	crowd_init(&crowd, variant->source, source_capacity(variant->source) + 1);
-	for (unsigned int i = 0; i < crowd.count; i++)
-		ASSERT_OK(event_open_with_cpu(&crowd.events[i], placement_cpu()));
-	EXPECT_THAT(crowd_work_until_run(&crowd, &crowd.events[crowd.count - 1]),
+	mux_init(&mux, variant->source, source_capacity(variant->source) + 1);
+	for (unsigned int i = 0; i < mux.count; i++)
+		ASSERT_OK(event_open_with_cpu(&mux.events[i], target_cpu()));
+	EXPECT_THAT(mux_work_until_run(&mux, &mux.events[mux.count - 1]),
 		    "rotation schedules the last CPU-wide event");
-	EXPECT_THAT(crowd_work_until_waiting(&crowd, &crowd.events[1]),
-		    "CPU-wide events keep rotating");
+	EXPECT_THAT(mux_work_until_inactive(&mux, &mux.events[1]), "CPU-wide events keep rotating");
 }
 
 /* perf: Use hrtimers for event multiplexing */
 TEST_F(share, goes_on_while_the_cpu_idles)
 {
-	struct crowd crowd;
+	struct mux mux;
 
 	REQUIRE(multiplex);
 	REQUIRE(cpu_wide);
 	source_need_events(variant->source, 2);
-	crowd_init(&crowd, variant->source, source_capacity(variant->source) + 1);
-	for (unsigned int i = 0; i < crowd.count; i++)
-		ASSERT_OK(event_open_with_cpu(&crowd.events[i], placement_cpu()));
-	for (int tries = 0; tries < OVERFLOW_PATIENCE && !waited_ns(&crowd.events[1]); tries++) {
-		work_sleep(3 * crowd.interval_ns);
-		ASSERT_OK(event_read(&crowd.events[1]));
+	mux_init(&mux, variant->source, source_capacity(variant->source) + 1);
+	for (unsigned int i = 0; i < mux.count; i++)
+		ASSERT_OK(event_open_with_cpu(&mux.events[i], target_cpu()));
+	for (int tries = 0; tries < MAX_OVERFLOW_TRIES && !inactive_ns(&mux.events[1]); tries++) {
+		work_sleep(3 * mux.interval_ns);
+		ASSERT_OK(event_read(&mux.events[1]));
 	}
-	EXPECT_THAT(waited_ns(&crowd.events[1]), "events rotate on an idle CPU");
+	EXPECT_THAT(inactive_ns(&mux.events[1]), "events rotate on an idle CPU");
 }
 
 /* No read() updates the times meanwhile, so rotation itself must update them. */
 static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 {
 	struct event_result mark;
-	struct crowd crowd;
-	u64 switches;
+	struct mux mux;
+	u64 switches, lost_ns;
 
-	crowd_init(&crowd, source, source_capacity(source) + 1);
+	mux_init(&mux, source, source_capacity(source) + 1);
 	switches = context_switches();
-	for (unsigned int i = 0; i < crowd.count; i++)
-		ASSERT_OK(event_open_with_flags(&crowd.events[i], cgroup_fd, placement_cpu(), -1,
+	for (unsigned int i = 0; i < mux.count; i++)
+		ASSERT_OK(event_open_with_flags(&mux.events[i], cgroup_fd, target_cpu(), -1,
 						cgroup_fd < 0 ? 0 : PERF_FLAG_PID_CGROUP));
-	crowd_work_rotations(&crowd, 3);
-	mark = read_mark(crowd.events);
+	mux_work_rotations(&mux, 3);
+	mark = read_mark(mux.events);
 	work_spin(SPIN);
-	ASSERT_OK(event_read(crowd.events));
-	if (!EXPECT_RESULT_IN(crowd.events, enabled, between(mark.enabled + SPIN, ~0ULL),
-			      "time_enabled advances after a rotation"))
+	ASSERT_OK(event_read(mux.events));
+	if (!EXPECT_RESULT(mux.events, enabled, at_least(mark.enabled + SPIN),
+			   "time_enabled advances after a rotation"))
 		return;
-	crowd_disable(&crowd);
-	crowd_read(&crowd);
+	mux_disable(&mux);
+	mux_read(&mux);
 	switches = context_switches() - switches;
-	for (unsigned int i = 0; i < crowd.count; i++) {
-		const struct event *e = &crowd.events[i];
-		u64 expected =
-			(double)source->per_unit * e->result.running / crowd.quickest_unit_ns;
-		u64 idle = (double)source->per_unit * crowd_disturbance_ns(&crowd) /
-			   crowd.quickest_unit_ns;
+	/* The reference rate needs one workload unit without a context switch. */
+	if (switches >= mux.units)
+		case_too_noisy("%llu context switches in %llu units of work", switches, mux.units);
+	lost_ns = mux_slack_ns(&mux, 3 * mux.interval_ns);
+	for (unsigned int i = 0; i < mux.count; i++) {
+		const struct event *e = &mux.events[i];
+		u64 expected = (double)source->per_unit * e->result.running / mux.fastest_unit_ns;
+		u64 idle = (double)source->per_unit * lost_ns / mux.fastest_unit_ns;
 		/* Other tasks can only increase a CPU-wide count. */
 		u64 own = switches && cgroup_fd < 0 ? MIN(e->result.value, expected) :
 						      e->result.value;
 
-		EXPECT_RESULT_IN(e, running, between(0, e->result.enabled),
-				 "time_running does not exceed time_enabled");
-		/* The reference rate needs one workload unit without a context switch. */
-		if (switches < crowd.units)
-			EXPECT_NEAR(e, own, expected, idle + expected / CYCLES_PER_SKEWED_CYCLE,
-				    "time_running matches the time spent counting");
+		EXPECT_RESULT(e, running, between(0, e->result.enabled),
+			      "time_running does not exceed time_enabled");
+		EXPECT_VALUE(own, around(expected, idle + expected / CYCLES_PER_SKEWED_CYCLE),
+			     "time_running matches the time spent counting");
 	}
 }
 
@@ -155,13 +157,13 @@ TEST_F(share, times_of_a_cgroups_events)
 
 TEST_F(share, goes_on_after_a_fork)
 {
-	struct crowd crowd;
+	struct mux mux;
 
 	REQUIRE(multiplex);
-	crowd_open(&crowd, variant->source, source_capacity(variant->source) + 1);
+	mux_open(&mux, variant->source, source_capacity(variant->source) + 1);
 	child_finish(child_start());
-	EXPECT_THAT(crowd_work_until_waiting(&crowd, crowd.events) &&
-			    crowd_work_until_run(&crowd, crowd.events),
+	EXPECT_THAT(mux_work_until_inactive(&mux, mux.events) &&
+			    mux_work_until_run(&mux, mux.events),
 		    "rotation continues after fork()");
 }
 

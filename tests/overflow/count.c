@@ -7,6 +7,7 @@
 
 /* Enough to detect a period that is 10% too long. */
 #define PERIODS 16
+#define SKID_SAMPLES 5
 
 SOURCE_FIXTURE(count, KNOWN_SOURCES);
 
@@ -17,10 +18,11 @@ static void expect_samples(struct event *e, struct ring *ring, const char *rule)
 
 	for (; next_record_of(ring, &record, PERF_RECORD_SAMPLE); samples++)
 		if (e->attr.sample_type & PERF_SAMPLE_PERIOD)
-			EXPECT_EXACT(record.sample.period, e->attr.sample_period,
+			EXPECT_VALUE(record.sample.period, e->attr.sample_period,
 				     "PERF_SAMPLE_PERIOD reports the event's own period");
 	ASSERT_OK(event_read(e));
-	EXPECT_OVERFLOWS(e, samples, e->result.value, e->attr.sample_period, rule);
+	EXPECT_NOISY(e, samples, overflow_bound(e, e->result.value, e->attr.sample_period), "%s",
+		     rule);
 }
 
 TEST_F(count, once_a_period)
@@ -33,18 +35,17 @@ TEST_F(count, once_a_period)
 	e.attr.sample_period = source_period(source) + 1;
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	work_until(&e, e.attr.sample_period * (4 * PERIODS + 3) / 4);
 	ASSERT_OK(event_disable(&e));
 	expect_samples(&e, &ring, "an event overflows once per sample_period");
 
 	ASSERT_OK(event_reset(&e));
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_enable(&e));
 	source_work(source, 2);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 2, "overflows do not affect the count");
+	EXPECT_NOISY_COUNT(&e, 2, "overflows do not affect the count");
 }
 
 TEST_F(count, on_every_counter)
@@ -52,8 +53,8 @@ TEST_F(count, on_every_counter)
 	const struct source *source = variant->source;
 	/* Software events need no counter, so a few are enough. */
 	unsigned int count = source->type == PERF_TYPE_SOFTWARE ? 3 : source_capacity(source);
-	struct event events[MOST_COUNTERS];
-	struct ring rings[MOST_COUNTERS];
+	struct event events[MAX_COUNTERS];
+	struct ring rings[MAX_COUNTERS];
 
 	/* Alternate between two periods, so that several overflow in the same interrupt. */
 	for (unsigned int i = 0; i < count; i++) {
@@ -65,7 +66,6 @@ TEST_F(count, on_every_counter)
 	group_open(events, count);
 	for (unsigned int i = 0; i < count; i++)
 		ring_attach(&rings[i], &events[i], 1);
-	noise_restart();
 	ASSERT_OK(event_enable(events));
 	work_until(events, source_period(source) * (4 * PERIODS + 3) / 4);
 	ASSERT_OK(event_disable(events));
@@ -87,14 +87,13 @@ TEST_F(count, never_without_a_full_period)
 		e.attr.sample_period = periods[i] ? periods[i] + source_period(source) : 0;
 		ASSERT_OK(event_open(&e));
 		ring_attach(&ring, &e, 1);
-		noise_restart();
 		ASSERT_OK(event_enable(&e));
 		source_work(source, 1);
 		ASSERT_OK(event_disable(&e));
 		ASSERT_OK(event_read(&e));
-		EXPECT_COUNT(&e, 1, "a long period does not change the count");
+		EXPECT_NOISY_COUNT(&e, 1, "a long period does not change the count");
 		if (e.result.value < 1ULL << 31)
-			EXPECT_NO_RECORD(&ring, "no overflow before the period elapses");
+			ASSERT_RECORD(&ring, NULL, NONE, "no overflow before the period elapses");
 		ring_unmap(&ring);
 		event_close(&e);
 	}
@@ -107,7 +106,7 @@ static u64 min_skid(struct event *e, struct ring *ring)
 	struct record record;
 
 	count_records(ring, PERF_RECORD_SAMPLE);
-	for (int i = 0; i < LEAST_OF; i++) {
+	for (int i = 0; i < SKID_SAMPLES; i++) {
 		work_until_record(e, ring);
 		ASSERT_RECORD(ring, &record, SAMPLE, "the workload generates a sample");
 		skid = MIN(skid,
@@ -120,7 +119,7 @@ TEST(periods_do_not_drift)
 {
 	struct ring ring;
 	struct event e;
-	u64 initial_skid;
+	u64 initial_skid, skid;
 
 	event_init_sampler(&e, &source_cycles, PERF_SAMPLE_READ);
 	ASSERT_OK(event_open(&e));
@@ -128,8 +127,11 @@ TEST(periods_do_not_drift)
 	ASSERT_OK(event_enable(&e));
 	initial_skid = min_skid(&e, &ring);
 	work_until(&e, e.result.value + 2ULL * PERIODS * e.attr.sample_period);
-	EXPECT_NEAR(&e, min_skid(&e, &ring), initial_skid, MOST_SKID(e.attr.sample_period) / 4,
-		    "skid does not accumulate across periods");
+	skid = min_skid(&e, &ring);
+	EXPECT_NOISY(&e, skid,
+		     preemption_bound(around(initial_skid, MAX_SKID(e.attr.sample_period) / 4),
+				      e.attr.sample_period),
+		     "skid does not accumulate across periods");
 }
 
 TEST_HARNESS_MAIN

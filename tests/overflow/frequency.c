@@ -51,7 +51,7 @@ static u64 median_interval(struct event *e, struct ring *ring, u64 frequency)
 			last = now;
 		}
 	}
-	if (!EXPECT_NOISY(e, less(MEDIAN_WINDOW, samples), exactly(0),
+	if (!EXPECT_NOISY(e, samples, preemption_bound(at_least(MEDIAN_WINDOW), MEDIAN_WINDOW),
 			  "an attr.freq event keeps sampling"))
 		case_stop();
 	qsort(intervals, MEDIAN_WINDOW, sizeof(*intervals), compare);
@@ -63,7 +63,7 @@ static u64 max_usable_frequency(const struct source *source)
 {
 	u64 events, min_ns = ~0ULL;
 
-	for (int run = 0; run < LEAST_OF; run++) {
+	for (int run = 0; run < 5; run++) {
 		u64 start = wall_ns();
 
 		events = work_steadily(source);
@@ -75,7 +75,7 @@ static u64 max_usable_frequency(const struct source *source)
 	return events * SEC / min_ns / MIN_PERIOD;
 }
 
-#define ADJUSTED_SOURCES(X, f) VERBATIM(HARDWARE_SOURCES(X, f) X(f, page_faults))
+#define ADJUSTED_SOURCES(X, f) HARDWARE_SOURCES(X, f) X(f, page_faults)
 SOURCE_FIXTURE(steered, ADJUSTED_SOURCES);
 
 TEST_F(steered, settles_at_the_rate)
@@ -96,11 +96,12 @@ TEST_F(steered, settles_at_the_rate)
 	ring_attach(&ring, &e, RING_BYTES);
 	ASSERT_OK(event_enable(&e));
 	for (int round = 0; round < 2; round++) {
-		u64 expected = SEC / frequency;
+		u64 expected = SEC / frequency, interval = median_interval(&e, &ring, frequency);
 
-		EXPECT_NEAR(&e, median_interval(&e, &ring, frequency), expected,
-			    FREQUENCY_SLACK(expected),
-			    "the sample interval converges to 1 / sample_freq");
+		EXPECT_NOISY(
+			&e, interval,
+			preemption_bound(around(expected, FREQUENCY_SLACK(expected)), expected),
+			"the sample interval converges to 1 / sample_freq");
 		frequency *= 3;
 		if (!round)
 			ASSERT_OK(event_set_period(&e, frequency));
@@ -115,7 +116,7 @@ static void open_freq_event(struct event *e, struct ring *ring, const struct sou
 	e->attr.sample_freq = frequency;
 	e->attr.inherit = 1;
 	e->attr.disabled = 0;
-	ASSERT_OK(event_open_with_options(e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(e, 0, target_cpu(), -1));
 	ring_attach(ring, e, RING_BYTES);
 }
 
@@ -143,10 +144,10 @@ TEST(slow_rate_is_steered_by_the_tick)
 			period = record.sample.period;
 		expected = (double)e.result.value * interval / e.result.running;
 	} while (e.result.running < 4 * interval ||
-		 (distance(period, expected) > FREQUENCY_SLACK(expected) &&
-		  e.result.running < STEERING_TICKS * tick_ns()));
-	EXPECT_NEAR(&e, period, expected, FREQUENCY_SLACK(expected),
-		    "the tick adjusts the period to match sample_freq");
+		 (abs_diff(period, expected) > FREQUENCY_SLACK(expected) &&
+		  e.result.running < PERIOD_ADJUST_TICKS * tick_ns()));
+	EXPECT_VALUE(period, around(expected, FREQUENCY_SLACK(expected)),
+		     "the tick adjusts the period to match sample_freq");
 }
 
 TEST(goes_on_after_a_quiet_tick)
@@ -160,7 +161,8 @@ TEST(goes_on_after_a_quiet_tick)
 	mark = read_mark(&e);
 	source_work(&source_page_faults, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 1, "the tick restarts an event even if it counted nothing");
+	EXPECT_NOISY(&e, e.result.value - mark.value, count_bound(source_of(&e), 1),
+		     "the tick restarts an event even if it counted nothing");
 }
 
 TEST(child_starts_at_its_parents_period)
@@ -179,8 +181,7 @@ TEST(child_starts_at_its_parents_period)
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE))
 		period_1_samples +=
 			record.origin.tid == (unsigned int)child->pid && record.sample.period == 1;
-	EXPECT_NOISY(&e, period_1_samples, exactly(0),
-		     "an inherited event starts with its parent's period");
+	EXPECT_VALUE(period_1_samples, 0, "an inherited event starts with its parent's period");
 }
 
 SOURCE_FIXTURE(timed, CLOCK_SOURCES);
@@ -198,24 +199,23 @@ TEST_F(timed, needs_no_steering)
 	period = SEC / e.attr.sample_freq;
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	work_until(&e, period * 27 / 4);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	for (; next_record(&ring, &record); samples++) {
+	for (; next_record_of(&ring, &record, PERF_RECORD_SAMPLE); samples++) {
 		u64 now = values_of(&e, &record.sample.read, 0).value;
 
-		EXPECT_EXACT(record.sample.period, period,
+		EXPECT_VALUE(record.sample.period, period,
 			     "a clock converts sample_freq to a fixed period");
 		shortest = samples ? MIN(shortest, now - last) : shortest;
 		last = now;
 	}
 	/* A late sample shortens the next interval, so the shortest is at most one period. */
-	EXPECT_NOISY(&e, shortest, between(0, period + period / 20),
+	EXPECT_NOISY(&e, shortest, preemption_bound(between(0, period + period / 20), period),
 		     "the hrtimer fires every period");
-	EXPECT_OVERFLOWS(&e, samples, e.result.value, period,
-			 "a clock event samples at sample_freq");
+	EXPECT_NOISY(&e, samples, overflow_bound(&e, e.result.value, period),
+		     "a clock event samples at sample_freq");
 }
 
 TEST(is_limited)

@@ -20,6 +20,10 @@ FIXTURE_SETUP(period)
 	ring_attach(&self->ring, &self->e, 1);
 }
 
+FIXTURE_TEARDOWN(period)
+{
+}
+
 static void change_period(struct event *e, struct ring *ring, u64 period, bool running)
 {
 	struct event_result mark;
@@ -35,8 +39,9 @@ static void change_period(struct event *e, struct ring *ring, u64 period, bool r
 	work_until(e, mark.value + period * (4 * PERIODS + 3) / 4);
 	ASSERT_OK(event_disable(e));
 	ASSERT_OK(event_read(e));
-	EXPECT_OVERFLOWS(e, count_records(ring, PERF_RECORD_SAMPLE), e->result.value - mark.value,
-			 period, "PERF_EVENT_IOC_PERIOD takes effect immediately");
+	EXPECT_NOISY(e, count_records(ring, PERF_RECORD_SAMPLE),
+		     overflow_bound(e, e->result.value - mark.value, period),
+		     "PERF_EVENT_IOC_PERIOD takes effect immediately");
 }
 
 TEST_F(period, while_stopped)
@@ -58,7 +63,9 @@ TEST_F(period, while_running)
 	ASSERT_OK(event_set_period(&self->e, 1ULL << 30));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_GAIN(&self->e, mark, 2, "PERF_EVENT_IOC_PERIOD does not change the count");
+	EXPECT_NOISY(&self->e, self->e.result.value - mark.value,
+		     count_bound(source_of(&self->e), 2),
+		     "PERF_EVENT_IOC_PERIOD does not change the count");
 }
 
 TEST_F(period, has_all_its_bits)
@@ -68,7 +75,8 @@ TEST_F(period, has_all_its_bits)
 	/* POWER ends the old period with a sample. */
 	count_records(&self->ring, PERF_RECORD_SAMPLE);
 	work_events(variant->source, 2 * source_period(variant->source));
-	EXPECT_NO_RECORD(&self->ring, "PERF_EVENT_IOC_PERIOD does not truncate to 32 bits");
+	ASSERT_RECORD(&self->ring, NULL, NONE,
+		      "PERF_EVENT_IOC_PERIOD does not truncate to 32 bits");
 }
 
 /* Passes whether or not the kernel uses the old period one more time. */
@@ -81,13 +89,12 @@ TEST(holds_in_the_end)
 	event_init_sampler(&e, &source_page_faults, 0);
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	ASSERT_OK(event_set_period(&e, period));
 	work_exact_faults(period);
 	count_records(&ring, PERF_RECORD_SAMPLE);
 	work_exact_faults(PERIODS * period);
-	EXPECT_EXACT(count_records(&ring, PERF_RECORD_SAMPLE), PERIODS,
+	EXPECT_VALUE(count_records(&ring, PERF_RECORD_SAMPLE), PERIODS,
 		     "an active event eventually uses the new period");
 }
 
@@ -105,7 +112,7 @@ TEST(later_children_inherit_it)
 	event_init_sampler(&e, &source_page_faults, 0);
 	e.attr.sample_period = 1ULL << 30;
 	e.attr.inherit = 1;
-	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, 0, target_cpu(), -1));
 	ring_attach(&ring, &e, 1);
 	prevent_context_swap();
 	e.attr.sample_period = 16;
@@ -115,8 +122,8 @@ TEST(later_children_inherit_it)
 	child_call(child, work_ten_periods, &e);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_RANGE(count_records(&ring, PERF_RECORD_SAMPLE), 10,
-		     e.result.value / e.attr.sample_period,
+	EXPECT_VALUE(count_records(&ring, PERF_RECORD_SAMPLE),
+		     between(10, e.result.value / e.attr.sample_period),
 		     "a child inherits the period set before fork()");
 }
 

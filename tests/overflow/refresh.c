@@ -3,7 +3,7 @@
  * PERF_EVENT_IOC_REFRESH enables an event for a number of overflows (event_limit). The last
  * overflow signals POLL_HUP and disables the event.
  */
-#include "lib/signals.h"
+#include "lib/fixture/signals.h"
 #include "lib/test.h"
 
 FIXTURE(refresh)
@@ -25,6 +25,10 @@ FIXTURE_SETUP(refresh)
 	event_send_signals(&self->e, gettid());
 }
 
+FIXTURE_TEARDOWN(refresh)
+{
+}
+
 static int refresh(struct event *e, int overflows)
 {
 	return event_ioctl(e, PERF_EVENT_IOC_REFRESH, overflows);
@@ -41,16 +45,16 @@ static void expect_event_limit(struct event *e, struct ring *ring, unsigned int 
 	/* Overflows can arrive faster than their signals are dequeued. */
 	while (info.si_code == POLL_IN && !overflows && await_signal(EVENT_SIGNAL, &info))
 		;
-	EXPECT_EXACT(info.si_code, POLL_HUP,
+	EXPECT_VALUE(info.si_code, POLL_HUP,
 		     "the last overflow signals POLL_HUP, the others POLL_IN");
-	EXPECT_EXACT(overflows, 0, "the event overflows event_limit times");
+	EXPECT_VALUE(overflows, 0, "the event overflows event_limit times");
 
 	leave_cpu();
 	mark = read_mark(e);
 	work_events(source_of(e), 2 * e->attr.sample_period);
 	ASSERT_OK(event_read(e));
 	EXPECT_FROZEN(e, mark, "the last overflow disables the event");
-	EXPECT_NO_RECORD(ring, "the last overflow disables the event");
+	ASSERT_RECORD(ring, NULL, NONE, "the last overflow disables the event");
 	EXPECT_THAT(!take_signal(EVENT_SIGNAL, &info), "POLL_HUP is the last signal");
 }
 
@@ -129,11 +133,11 @@ TEST(last_overflow_of_a_sibling_spares_the_group)
 	ASSERT_OK(refresh(sibling, 1));
 	ASSERT_OK(event_enable(members));
 	expect_event_limit(sibling, &ring, 1);
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_reset(members));
 	source_work(&source_page_faults, 1);
 	ASSERT_OK(event_read(members));
-	EXPECT_COUNT(members, 1, "a sibling's last overflow does not stop the leader");
+	EXPECT_NOISY_COUNT(members, 1, "a sibling's last overflow does not stop the leader");
 }
 
 /* perf_event_open(2) leaves this undefined, but programs rely on it. */
@@ -145,11 +149,10 @@ TEST(grant_of_nothing_sets_no_limit)
 	event_init_sampler(&e, &source_page_faults, 0);
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
-	noise_restart();
 	ASSERT_OK(refresh(&e, 0));
 	source_work(&source_page_faults, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "PERF_EVENT_IOC_REFRESH with 0 enables without a limit");
+	EXPECT_NOISY_COUNT(&e, 1, "PERF_EVENT_IOC_REFRESH with 0 enables without a limit");
 }
 
 TEST(refusals)
@@ -167,8 +170,8 @@ TEST(refusals)
 	work_touch_pages(1);
 	ASSERT_OK(event_read(&counting));
 	ASSERT_OK(event_read(&inherited));
-	EXPECT_UNTOUCHED(&counting, "a failed REFRESH does not enable the event");
-	EXPECT_UNTOUCHED(&inherited, "a failed REFRESH does not enable the event");
+	EXPECT_FROZEN(&counting, ZERO_RESULT, "a failed REFRESH does not enable the event");
+	EXPECT_FROZEN(&inherited, ZERO_RESULT, "a failed REFRESH does not enable the event");
 }
 
 TEST_HARNESS_MAIN

@@ -2,7 +2,7 @@
 /* With O_ASYNC, each overflow signals the file descriptor's owner, with POLL_IN and si_fd. */
 #include <fcntl.h>
 
-#include "lib/signals.h"
+#include "lib/fixture/signals.h"
 #include "lib/test.h"
 
 #define PERIODS 3
@@ -16,8 +16,8 @@ static void expect_signal(void *event)
 
 	if (!EXPECT_THAT(await_signal(EVENT_SIGNAL, &info), "an overflow sends a signal"))
 		case_stop();
-	EXPECT_EXACT(info.si_code, POLL_IN, "an overflow signals POLL_IN");
-	EXPECT_EXACT(info.si_fd, e->fd, "si_fd is the event's file descriptor");
+	EXPECT_VALUE(info.si_code, POLL_IN, "an overflow signals POLL_IN");
+	EXPECT_VALUE(info.si_fd, e->fd, "si_fd is the event's file descriptor");
 }
 
 static void expect_no_signal(void *rule)
@@ -48,7 +48,7 @@ TEST_F(signal, for_each_overflow)
 	while (take_signal(EVENT_SIGNAL, &info))
 		signals++;
 	samples += count_records(&ring, PERF_RECORD_SAMPLE);
-	EXPECT_RANGE(signals, PERIODS, samples, "only an overflow sends a signal");
+	EXPECT_VALUE(signals, between(PERIODS, samples), "only an overflow sends a signal");
 
 	ASSERT_OK(fcntl(e.fd, F_SETFL, 0));
 	while (take_signal(EVENT_SIGNAL, &info))

@@ -62,14 +62,14 @@ static void work_until_trap(void *unused)
 	static int expected;
 
 	expected++;
-	for (int periods = 0; periods < OVERFLOW_PATIENCE && trap.count < expected; periods++)
+	for (int periods = 0; periods < MAX_OVERFLOW_TRIES && trap.count < expected; periods++)
 		work_events(source_of(&e), e.attr.sample_period);
-	EXPECT_EXACT(trap.count, expected, "an overflow sends one SIGTRAP");
-	EXPECT_EXACT(trap.tid, gettid(), "SIGTRAP goes to the overflowing task");
-	EXPECT_EXACT(trap.code, TRAP_PERF_CODE, "si_code is TRAP_PERF");
-	EXPECT_EXACT(trap.details.type, e.attr.type, "si_perf_type is attr.type");
-	EXPECT_EXACT(trap.details.data, e.attr.sig_data, "si_perf_data is attr.sig_data");
-	EXPECT_EXACT(trap.details.flags, 0, "an unblocked SIGTRAP has no TRAP_PERF_FLAG_ASYNC");
+	EXPECT_VALUE(trap.count, expected, "an overflow sends one SIGTRAP");
+	EXPECT_VALUE(trap.tid, gettid(), "SIGTRAP goes to the overflowing task");
+	EXPECT_VALUE(trap.code, TRAP_PERF_CODE, "si_code is TRAP_PERF");
+	EXPECT_VALUE(trap.details.type, e.attr.type, "si_perf_type is attr.type");
+	EXPECT_VALUE(trap.details.data, e.attr.sig_data, "si_perf_data is attr.sig_data");
+	EXPECT_VALUE(trap.details.flags, 0, "an unblocked SIGTRAP has no TRAP_PERF_FLAG_ASYNC");
 }
 
 SOURCE_FIXTURE(sigtrap, KNOWN_SOURCES);
@@ -88,7 +88,7 @@ TEST_F(sigtrap, each_time)
 			    "a sigtrap overflow also writes a sample");
 	}
 	if (variant->source == &source_watchpoint)
-		EXPECT_EXACT((uintptr_t)trap.details.addr, e.attr.bp_addr,
+		EXPECT_VALUE((uintptr_t)trap.details.addr, e.attr.bp_addr,
 			     "si_addr is attr.bp_addr");
 }
 
@@ -132,7 +132,7 @@ TEST(of_a_context_switch)
 	ASSERT_OK(event_enable(&e));
 	leave_cpu();
 	/* Preemption before the handler runs causes a second SIGTRAP. */
-	EXPECT_RANGE(trap.count, 1, 2,
+	EXPECT_VALUE(trap.count, between(1, 2),
 		     "an overflow at sched-out sends SIGTRAP when the task resumes");
 }
 
@@ -158,8 +158,8 @@ TEST(spares_a_new_program)
 	ASSERT_OK(event_enable(&e));
 	child_exec(child);
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT_IN(&e, value, between(1, ~0ULL),
-			 "an overflow during exec does not kill the new program");
+	EXPECT_RESULT(&e, value, at_least(1),
+		      "an overflow during exec does not kill the new program");
 }
 
 TEST(while_blocked)
@@ -174,10 +174,10 @@ TEST(while_blocked)
 	ASSERT_OK(event_enable(&e));
 	work_touch_pages(2 * e.attr.sample_period);
 	ASSERT_OK(event_disable(&e));
-	EXPECT_EXACT(trap.count, 0, "a blocked SIGTRAP is not delivered");
+	EXPECT_VALUE(trap.count, 0, "a blocked SIGTRAP is not delivered");
 	ASSERT_OK(sigprocmask(SIG_UNBLOCK, &set, NULL));
-	EXPECT_EXACT(trap.count, 1, "a pending SIGTRAP is delivered once unblocked");
-	EXPECT_EXACT(trap.details.flags, TRAP_FLAG_ASYNC,
+	EXPECT_VALUE(trap.count, 1, "a pending SIGTRAP is delivered once unblocked");
+	EXPECT_VALUE(trap.details.flags, TRAP_FLAG_ASYNC,
 		     "a blocked SIGTRAP has TRAP_PERF_FLAG_ASYNC");
 }
 
@@ -221,7 +221,7 @@ TEST(spares_a_child_without_handlers)
 		_exit(0);
 	}
 	ASSERT_OK(waitpid(child, &status, 0));
-	EXPECT_EXACT(status, 0, "a CLONE_CLEAR_SIGHAND child does not inherit a sigtrap event");
+	EXPECT_VALUE(status, 0, "a CLONE_CLEAR_SIGHAND child does not inherit a sigtrap event");
 }
 
 TEST_HARNESS_MAIN

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* hw.period_left is preserved across disable, sleep, migration and multiplexing. */
-#include "lib/crowd.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 
 #define PERIODS 4
@@ -21,13 +21,16 @@ FIXTURE_SETUP(survive)
 	ring_attach(&self->ring, &self->e, RING_BYTES);
 }
 
+FIXTURE_TEARDOWN(survive)
+{
+}
+
 /* Each chunk is shorter than a period, so an event that loses period_left never overflows. */
 static void work_in_chunks(struct event *e, struct ring *ring,
 			   void (*interrupt)(struct event *e, int chunk), const char *rule)
 {
 	u64 period = e->attr.sample_period;
 
-	noise_restart();
 	ASSERT_OK(event_enable(e));
 	for (int chunk = 1; chunk <= 2 * PERIODS; chunk++) {
 		work_until(e, chunk * period * 5 / 8 - period / 2);
@@ -35,7 +38,8 @@ static void work_in_chunks(struct event *e, struct ring *ring,
 	}
 	ASSERT_OK(event_disable(e));
 	ASSERT_OK(event_read(e));
-	EXPECT_OVERFLOWS(e, count_records(ring, PERF_RECORD_SAMPLE), e->result.value, period, rule);
+	EXPECT_NOISY(e, count_records(ring, PERF_RECORD_SAMPLE),
+		     overflow_bound(e, e->result.value, period), "%s", rule);
 }
 
 static void toggle_or_sleep(struct event *e, int chunk)
@@ -56,19 +60,19 @@ TEST_F(survive, disable_and_sleep)
 
 static void migrate(struct event *e, int chunk)
 {
-	move_to_cpu(0, chunk % 2 ? placement_other_cpu() : placement_cpu());
+	move_to_cpu(0, chunk % 2 ? target_other_cpu() : target_cpu());
 }
 
 TEST_F(survive, migration)
 {
-	placement_other_cpu();
+	target_other_cpu();
 	work_in_chunks(&self->e, &self->ring, migrate, "period_left is preserved across migration");
 }
 
 TEST(multiplexing)
 {
 	const struct source *source;
-	struct crowd crowd;
+	struct mux mux;
 	struct ring ring;
 	struct event e;
 
@@ -77,20 +81,20 @@ TEST(multiplexing)
 	event_init_sampler(&e, source, 0);
 	e.attr.sample_period *= 16;
 	e.attr.disabled = 0;
-	crowd_open(&crowd, source, source_capacity(source) + 1);
+	mux_open(&mux, source, source_capacity(source) + 1);
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
 	for (int round = 0; round < 2; round++) {
-		EXPECT_THAT(crowd_work_until_run(&crowd, &e),
-			    "rotation schedules a sampling event");
+		EXPECT_THAT(mux_work_until_run(&mux, &e), "rotation schedules a sampling event");
 		if (!round)
-			EXPECT_THAT(crowd_work_until_waiting(&crowd, &e),
+			EXPECT_THAT(mux_work_until_inactive(&mux, &e),
 				    "rotation schedules out a sampling event");
 	}
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_OVERFLOWS(&e, count_records(&ring, PERF_RECORD_SAMPLE), e.result.value,
-			 e.attr.sample_period, "period_left is preserved across multiplexing");
+	EXPECT_NOISY(&e, count_records(&ring, PERF_RECORD_SAMPLE),
+		     overflow_bound(&e, e.result.value, e.attr.sample_period),
+		     "period_left is preserved across multiplexing");
 }
 
 TEST_HARNESS_MAIN

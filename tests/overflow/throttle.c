@@ -4,7 +4,7 @@
  * PERF_RECORD_THROTTLE and PERF_RECORD_UNTHROTTLE.
  */
 #include "lib/test.h"
-#include "lib/throttle.h"
+#include "tests/common/throttle.h"
 #include "pmu/file.h"
 
 #define PER_TICK 4
@@ -15,12 +15,16 @@ FIXTURE(throttle)
 	struct ring ring;
 };
 
-#define INTERRUPTING_SOURCES(X, f) VERBATIM(X(f, cycles) CLOCK_SOURCES(X, f))
+#define INTERRUPTING_SOURCES(X, f) X(f, cycles) CLOCK_SOURCES(X, f)
 FIXTURE_SOURCES(throttle, INTERRUPTING_SOURCES);
 
 FIXTURE_SETUP(throttle)
 {
 	open_throttled(&self->e, &self->ring, variant->source, PER_TICK);
+}
+
+FIXTURE_TEARDOWN(throttle)
+{
 }
 
 TEST_F(throttle, allows_so_many_for_each_tick)
@@ -52,9 +56,9 @@ TEST(of_pinned_and_cpu_wide_events)
 		struct ring ring;
 		struct event e;
 
-		event_init_hasty(&e, &source_cycles);
+		event_init_high_rate(&e, &source_cycles);
 		e.attr.pinned = !cpu_wide;
-		ASSERT_OK(event_open_with_options(&e, -cpu_wide, placement_cpu(), -1));
+		ASSERT_OK(event_open_with_options(&e, -cpu_wide, target_cpu(), -1));
 		throttle_at(&e, &ring, PER_TICK);
 		expect_throttling(&e, &ring, PER_TICK);
 		ASSERT_OK(event_disable(&e));
@@ -66,7 +70,7 @@ TEST(of_a_sibling)
 	struct event leader, sibling;
 	struct ring ring;
 
-	event_init_hasty(&sibling, &source_cpu_clock);
+	event_init_high_rate(&sibling, &source_cpu_clock);
 	leader = sibling;
 	leader.attr.sample_period = 0;
 	sibling.attr.disabled = 0;
@@ -97,8 +101,8 @@ TEST(spares_an_event_within_the_limit)
 		ASSERT_OK(event_enable(&e));
 		work_until_record(&e, &ring);
 		ASSERT_OK(event_disable(&e));
-		EXPECT_NOISY(&e, count_records(&ring, PERF_RECORD_THROTTLE), exactly(0),
-			     "the tick resets hw.interrupts");
+		EXPECT_NOISY(&e, count_records(&ring, PERF_RECORD_THROTTLE),
+			     preemption_bound(exactly(0), 1), "the tick resets hw.interrupts");
 		work_spin(ticks == 1 ? tick_ns() : 0);
 	}
 }
@@ -114,7 +118,8 @@ TEST(ends_once)
 	ASSERT_OK(event_set_period(&e, 1ULL << 30));
 	count_records(&ring, PERF_RECORD_UNTHROTTLE);
 	work_spin(tick_ns());
-	EXPECT_NO_RECORD(&ring, "the tick does not unthrottle again after PERF_EVENT_IOC_PERIOD");
+	ASSERT_RECORD(&ring, NULL, NONE,
+		      "the tick does not unthrottle again after PERF_EVENT_IOC_PERIOD");
 }
 
 TEST(of_a_child)
@@ -124,17 +129,17 @@ TEST(of_a_child)
 	struct ring ring;
 	struct event e;
 
-	event_init_hasty(&e, &source_cycles);
+	event_init_high_rate(&e, &source_cycles);
 	e.attr.inherit = 1;
-	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, 0, target_cpu(), -1));
 	throttle_at(&e, &ring, 1);
 	prevent_context_swap();
 	child = child_start();
 	ASSERT_OK(event_enable(&e));
-	for (int tries = 0; tries < OVERFLOW_PATIENCE; tries++) {
+	for (int tries = 0; tries < MAX_OVERFLOW_TRIES; tries++) {
 		child_work(child, &source_cycles, 1);
 		while (next_record_of(&ring, &record, PERF_RECORD_THROTTLE)) {
-			EXPECT_EXACT(record.throttle.id, id_of(&e),
+			EXPECT_VALUE(record.throttle.id, id_of(&e),
 				     "PERF_RECORD_THROTTLE has the parent event's id");
 			if (record.throttle.stream_id != id_of(&e))
 				return;
@@ -162,9 +167,10 @@ TEST(slow_interrupts_lower_the_limit)
 			ASSERT_OK(sysctl_set("perf_cpu_time_max_percent", 1));
 			ASSERT_OK(sysctl_set("perf_event_max_sample_rate", rate));
 		}
-		for (int round = 0; round < OVERFLOW_PATIENCE && max_sample_rate() == rate; round++)
+		for (int round = 0; round < MAX_OVERFLOW_TRIES && max_sample_rate() == rate;
+		     round++)
 			work_events(&source_cycles, 16 * e.attr.sample_period);
-		EXPECT_RANGE(max_sample_rate(), 1, rate - 1,
+		EXPECT_VALUE(max_sample_rate(), between(1, rate - 1),
 			     "slow interrupts lower perf_event_max_sample_rate");
 	}
 }

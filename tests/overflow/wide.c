@@ -9,7 +9,7 @@
 #define READS 10
 
 /* A sampling event starts just short of a carry. */
-static void probe_carry(struct finding *finding, const void *subject)
+static void probe_carry(struct probe_result *result, const void *subject)
 {
 	struct event e;
 
@@ -23,15 +23,15 @@ static void probe_carry(struct finding *finding, const void *subject)
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_read(&e));
 	if (e.result.value >> 32)
-		finding_broken(finding, "a chained pair of counters does not carry");
+		probe_broken(result, "a chained pair of counters does not carry");
 	event_close(&e);
 }
 
 /* For a PMU that chains two 32-bit counters into a 64-bit one. */
-static const struct finding *find_carry(void)
+static const struct probe_result *find_carry(void)
 {
 	REQUIRE(hardware);
-	return probe_once(probe_carry, NULL, placement_cpu());
+	return probe_once(probe_carry, NULL, target_cpu());
 }
 
 SOURCE_FIXTURE(wide, HARDWARE_SOURCES);
@@ -39,7 +39,7 @@ SOURCE_FIXTURE(wide, HARDWARE_SOURCES);
 TEST_F(wide, by_work)
 {
 	u64 units = PAST_32_BITS / variant->source->per_unit;
-	const struct finding *carry;
+	const struct probe_result *carry;
 	struct event members[2];
 
 	if (variant->source == &source_branches)
@@ -54,14 +54,14 @@ TEST_F(wide, by_work)
 	source_work(variant->source, units);
 	ASSERT_OK(event_disable(members));
 	read_each(members, 2);
-	EXPECT_COUNT(&members[0], units, "a count extends past 32 bits");
-	require_finding(carry);
-	EXPECT_TWINS(&members[1], members, "a 64-bit counter matches the default counter");
+	EXPECT_NOISY_COUNT(&members[0], units, "a count extends past 32 bits");
+	require_result(carry);
+	EXPECT_NOISY_SAME(&members[1], members, "a 64-bit counter matches the default counter");
 }
 
 TEST_F(wide, counters_count_alike)
 {
-	struct event events[MOST_COUNTERS];
+	struct event events[MAX_COUNTERS];
 	unsigned int count;
 
 	/* A 64-bit event may take two counters. */
@@ -74,7 +74,6 @@ TEST_F(wide, counters_count_alike)
 			if ((i || round) && !widen_counter(&events[i]))
 				case_skip("the PMU has only one counter width");
 		}
-		noise_restart();
 		for (unsigned int i = 0; i < count; i++)
 			ASSERT_OK(event_open(&events[i]));
 		source_work(variant->source, 1);
@@ -82,7 +81,8 @@ TEST_F(wide, counters_count_alike)
 		source_work(variant->source, 1);
 		read_each(events, count);
 		for (unsigned int i = 0; i < count; i++) {
-			EXPECT_COUNT(&events[i], 2, "64-bit and 32-bit counters count the same");
+			EXPECT_NOISY_COUNT(&events[i], 2,
+					   "64-bit and 32-bit counters count the same");
 			event_close(&events[i]);
 		}
 	}
@@ -92,7 +92,7 @@ TEST_F(wide, counters_count_alike)
 TEST(by_idling)
 {
 	struct event members[4], *often_read = &members[3];
-	const struct finding *carry;
+	const struct probe_result *carry;
 
 	if (!settings.guest)
 		REQUIRE(long);
@@ -105,7 +105,7 @@ TEST(by_idling)
 		source_need_events(&source_cycles, ARRAY_SIZE(members) + 1);
 	for (size_t i = 0; i < ARRAY_SIZE(members); i++) {
 		members[i].attr.exclude_kernel = 0;
-		ASSERT_OK(event_open_with_options(&members[i], -1, placement_cpu(), members->fd));
+		ASSERT_OK(event_open_with_options(&members[i], -1, target_cpu(), members->fd));
 	}
 	ASSERT_OK(event_enable(members));
 	for (int i = 0; i < READS; i++) {
@@ -113,19 +113,18 @@ TEST(by_idling)
 
 		work_sleep(PAST_32_BITS / READS);
 		ASSERT_OK(event_read(often_read));
-		EXPECT_RESULT_IN(
-			often_read, value,
-			between(mark.value, mark.value + noise_elapsed_ns() * MOST_CYCLES_PER_NS),
-			"a count is monotonic and does not jump");
+		EXPECT_RESULT(often_read, value,
+			      between(mark.value, mark.value + elapsed_ns() * MAX_CYCLES_PER_NS),
+			      "a count is monotonic and does not jump");
 	}
 	ASSERT_OK(event_disable(members));
 	read_each(members, ARRAY_SIZE(members));
 	if (!settings.guest && !(often_read->result.value >> 32))
 		case_skip("the CPU does not count cycles while idle");
 	for (size_t i = 0; i < 2; i++)
-		EXPECT_TWINS(&members[i], often_read, "an unread counter loses no counts");
-	require_finding(carry);
-	EXPECT_TWINS(&members[2], often_read, "an unread 64-bit counter loses no counts");
+		EXPECT_NOISY_SAME(&members[i], often_read, "an unread counter loses no counts");
+	require_result(carry);
+	EXPECT_NOISY_SAME(&members[2], often_read, "an unread 64-bit counter loses no counts");
 }
 
 TEST_HARNESS_MAIN

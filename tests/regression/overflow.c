@@ -2,9 +2,9 @@
 /* Regression tests for lost overflows, signals and wakeups. */
 #include <poll.h>
 
-#include "lib/signals.h"
+#include "lib/fixture/signals.h"
 #include "lib/test.h"
-#include "lib/throttle.h"
+#include "tests/common/throttle.h"
 
 /* perf: Fix the POLL_HUP delivery breakage */
 TEST(last_overflow_hangs_up)
@@ -20,7 +20,7 @@ TEST(last_overflow_hangs_up)
 	ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_REFRESH, 1));
 	work_until_record(&e, &ring);
 	await_signal(EVENT_SIGNAL, &info);
-	EXPECT_EXACT(info.si_code, POLL_HUP, "the last overflow signals POLL_HUP");
+	EXPECT_VALUE(info.si_code, POLL_HUP, "the last overflow signals POLL_HUP");
 }
 
 /* perf/core: Fix broken throttling when max_samples_per_tick=1 */
@@ -51,10 +51,10 @@ TEST(poll_for_normal_data)
 	struct event e;
 
 	open_with_watermark(&e, &ring);
-	emit_number(1);
+	emit_comm(1);
 	pollfd.fd = e.fd;
 	ASSERT_OK(poll(&pollfd, 1, 0));
-	EXPECT_EXACT(pollfd.revents, POLLRDNORM, "poll() reports POLLRDNORM for a record");
+	EXPECT_VALUE(pollfd.revents, POLLRDNORM, "poll() reports POLLRDNORM for a record");
 }
 
 /* perf/ring_buffer: Trigger IO signals for watermark_wakeup */
@@ -66,9 +66,9 @@ TEST(watermark_signals)
 
 	open_with_watermark(&e, &ring);
 	event_send_signals(&e, gettid());
-	emit_number(1);
+	emit_comm(1);
 	await_signal(EVENT_SIGNAL, &info);
-	EXPECT_EXACT(info.si_code, POLL_IN, "a wakeup at the watermark sends a signal");
+	EXPECT_VALUE(info.si_code, POLL_IN, "a wakeup at the watermark sends a signal");
 }
 
 /* Not fixed upstream: after a migration, the overflow came at twice the period. */
@@ -84,12 +84,13 @@ TEST(overflow_is_on_time_after_a_migration)
 	ring_attach(&ring, &e, 1);
 	ASSERT_OK(event_enable(&e));
 	work_until(&e, period * 7 / 8);
-	move_to_cpu(0, placement_other_cpu());
+	move_to_cpu(0, target_other_cpu());
 	work_until(&e, period * 11 / 8);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_OVERFLOWS(&e, count_records(&ring, PERF_RECORD_SAMPLE), e.result.value, period,
-			 "migration does not delay an overflow");
+	EXPECT_NOISY(&e, count_records(&ring, PERF_RECORD_SAMPLE),
+		     overflow_bound(&e, e.result.value, period),
+		     "migration does not delay an overflow");
 }
 
 /* perf/core: Fix the same task check in perf_event_set_output */
@@ -106,8 +107,8 @@ TEST(hardware_and_software_share_a_ring)
 	ASSERT_OK(event_open(&software));
 	ring_attach(&ring, &software, 1);
 	ASSERT_OK(event_ioctl(&hardware, PERF_EVENT_IOC_SET_OUTPUT, software.fd));
-	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a task's events on two PMUs can share a ring buffer");
+	emit_comm(1);
+	ASSERT_COMMS(&ring, 1, 1, "a task's events on two PMUs can share a ring buffer");
 }
 
 TEST_HARNESS_MAIN

@@ -2,7 +2,7 @@
 /* Regression tests for operations that the kernel allowed but should have rejected. */
 #include <sys/mman.h>
 
-#include "lib/privilege.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 
 static void request_kernel_callchain(void *unused)
@@ -12,7 +12,7 @@ static void request_kernel_callchain(void *unused)
 	drop_privilege(0);
 	event_init_dummy(&e);
 	e.attr.sample_type = PERF_SAMPLE_CALLCHAIN;
-	EXPECT_THAT(!event_open(&e), "user callchains need no privilege");
+	EXPECT_ERRNO(event_open(&e), 0, "user callchains need no privilege");
 	e.attr.exclude_callchain_kernel = 0;
 	EXPECT_ERRNO(event_open(&e), EACCES, "a kernel callchain needs perf_allow_kernel()");
 	event_init_dummy(&e);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Regression tests for valid events that the kernel rejected or failed to schedule. */
-#include "lib/crowd.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 
 /* perf/x86: Fix non-sampling (counting) events on certain x86 platforms */
@@ -12,11 +12,10 @@ TEST(counting_event_opens_and_runs)
 	REQUIRE(hardware);
 	event_init_source(&e, working_hardware_source());
 	ASSERT_OK(event_open(&e));
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	source_work(source_of(&e), 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "a plain counting event counts");
+	EXPECT_NOISY_COUNT(&e, 1, "a plain counting event counts");
 }
 
 /* perf/core: Fix group scheduling with mixed hw and sw events */
@@ -29,28 +28,27 @@ TEST(software_hardware_software_group)
 	members[2] = members[0];
 	members[1].attr.disabled = members[2].attr.disabled = 0;
 	group_open(members, 3);
-	noise_restart();
 	ASSERT_OK(event_enable(members));
 	source_work(&source_page_faults, 1);
 	source_work(&source_instructions, 1);
 	read_each(members, 3);
 	for (int i = 0; i < 3; i++)
-		EXPECT_COUNT(&members[i], 1, "each member of a mixed group counts");
+		EXPECT_NOISY_COUNT(&members[i], 1, "each member of a mixed group counts");
 }
 
 /* perf/core: Fix ctx_event_type in ctx_resched() */
 TEST(pinned_cpu_event_displaces_a_tasks)
 {
 	struct event pinned;
-	struct crowd crowd;
+	struct mux mux;
 
 	REQUIRE(intrusive);
 	REQUIRE(multiplex);
 	event_init_source(&pinned, working_hardware_source());
 	pinned.attr.pinned = 1;
 	pinned.attr.disabled = 0;
-	crowd_open(&crowd, source_of(&pinned), source_capacity(source_of(&pinned)));
-	ASSERT_OK(event_open_with_cpu(&pinned, placement_cpu()));
+	mux_open(&mux, source_of(&pinned), source_capacity(source_of(&pinned)));
+	ASSERT_OK(event_open_with_cpu(&pinned, target_cpu()));
 	source_work(source_of(&pinned), 1);
 	ASSERT_OK(event_read(&pinned));
 	EXPECT_RESULT(&pinned, running, pinned.result.enabled,
@@ -66,12 +64,11 @@ TEST(wide_counter_reads_whole)
 	if (!widen_counter(&e))
 		case_skip("the PMU has only one counter width");
 	ASSERT_OK(event_open(&e));
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	for (int units = 1; units <= 2; units++) {
 		source_work(&source_instructions, 1);
 		ASSERT_OK(event_read(&e));
-		EXPECT_COUNT(&e, units, "a 64-bit counter reads back the correct count");
+		EXPECT_NOISY_COUNT(&e, units, "a 64-bit counter reads back the correct count");
 	}
 }
 

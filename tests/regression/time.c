@@ -13,8 +13,7 @@ TEST(waiting_child_keeps_its_time)
 	event_init_source(&e, &source_page_faults);
 	e.attr.inherit = 1;
 	e.attr.disabled = 0;
-	noise_restart();
-	ASSERT_OK(event_open_with_options(&e, 0, placement_other_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, 0, target_other_cpu(), -1));
 	prevent_context_swap();
 	child = child_start();
 	/* Do not read the event here: that would update the inherited event's time. */
@@ -22,8 +21,8 @@ TEST(waiting_child_keeps_its_time)
 		child_spin(child, SPIN);
 	child_finish(child);
 	ASSERT_OK(event_read(&e));
-	EXPECT_TIME(&e, enabled, 10 * SPIN,
-		    "a child's time_enabled is added to the parent at exit");
+	EXPECT_NOISY(&e, e.result.enabled, time_bound(10 * SPIN),
+		     "a child's time_enabled is added to the parent at exit");
 }
 
 /* perf: Fix PERF_FORMAT_GROUP scale info */
@@ -34,12 +33,13 @@ TEST(group_read_has_fresh_times)
 	group_init_source(members, 2, &source_page_faults);
 	members->attr.read_format |= PERF_FORMAT_GROUP;
 	group_open(members, 2);
-	noise_restart();
 	ASSERT_OK(event_enable(members));
 	work_spin(SPIN);
 	ASSERT_OK(event_read_group(members, 2));
-	EXPECT_TIME(members, enabled, SPIN, "a PERF_FORMAT_GROUP read updates the times");
-	EXPECT_TIME(members, running, SPIN, "a PERF_FORMAT_GROUP read updates the times");
+	EXPECT_NOISY(members, members->result.enabled, time_bound(SPIN),
+		     "a PERF_FORMAT_GROUP read updates the times");
+	EXPECT_NOISY(members, members->result.running, time_bound(SPIN),
+		     "a PERF_FORMAT_GROUP read updates the times");
 }
 
 /* perf: Fix 0 count issue of cpu-clock */
@@ -53,7 +53,6 @@ TEST(cpu_clock_keeps_its_count)
 	child = child_start();
 	ASSERT_OK(event_open(&disabled));
 	ASSERT_OK(event_open_with_pid(&exited, child->pid));
-	noise_restart();
 	ASSERT_OK(event_enable(&exited));
 	child_work(child, &source_cpu_clock, 1);
 	child_finish(child);
@@ -62,8 +61,8 @@ TEST(cpu_clock_keeps_its_count)
 	ASSERT_OK(event_disable(&disabled));
 	ASSERT_OK(event_read(&disabled));
 	ASSERT_OK(event_read(&exited));
-	EXPECT_COUNT(&disabled, 1, "cpu-clock keeps its count when disabled");
-	EXPECT_COUNT(&exited, 1, "cpu-clock keeps its count after its task exits");
+	EXPECT_NOISY_COUNT(&disabled, 1, "cpu-clock keeps its count when disabled");
+	EXPECT_NOISY_COUNT(&exited, 1, "cpu-clock keeps its count after its task exits");
 }
 
 TEST_HARNESS_MAIN

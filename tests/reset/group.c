@@ -18,6 +18,10 @@ FIXTURE_SETUP(group)
 	ASSERT_OK(event_enable(self->members));
 }
 
+FIXTURE_TEARDOWN(group)
+{
+}
+
 TEST_F(group, one_member)
 {
 	struct event *leader = self->members, *sibling = leader + 1, *other = leader + 2;
@@ -28,9 +32,9 @@ TEST_F(group, one_member)
 	ASSERT_OK(event_reset(sibling));
 	source_work(variant->source, 1);
 	read_each(self->members, MEMBERS);
-	EXPECT_COUNT(leader, 2, "RESET on the leader clears only the leader");
-	EXPECT_COUNT(sibling, 1, "RESET on a sibling clears only that sibling");
-	EXPECT_COUNT(other, 3, "a member keeps its count when others are reset");
+	EXPECT_NOISY_COUNT(leader, 2, "RESET on the leader clears only the leader");
+	EXPECT_NOISY_COUNT(sibling, 1, "RESET on a sibling clears only that sibling");
+	EXPECT_NOISY_COUNT(other, 3, "a member keeps its count when others are reset");
 }
 
 TEST_F(group, all_members)
@@ -38,12 +42,13 @@ TEST_F(group, all_members)
 	struct event *last = &self->members[MEMBERS - 1];
 
 	source_work(variant->source, 1);
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_reset_group(self->members));
 	source_work(variant->source, 1);
 	read_each(self->members, MEMBERS);
 	for (int i = 0; i < MEMBERS; i++)
-		EXPECT_COUNT(&self->members[i], 1, "group RESET on the leader clears member %d", i);
+		EXPECT_NOISY_COUNT(&self->members[i], 1,
+				   "group RESET on the leader clears member %d", i);
 
 	ASSERT_OK(event_disable(last));
 	ASSERT_OK(event_disable(self->members));

@@ -15,6 +15,10 @@ FIXTURE_SETUP(other_task)
 	self->e.attr.disabled = 0;
 }
 
+FIXTURE_TEARDOWN(other_task)
+{
+}
+
 TEST_F(other_task, asleep)
 {
 	struct child *child = child_start();
@@ -22,13 +26,13 @@ TEST_F(other_task, asleep)
 	ASSERT_OK(event_open_with_pid(&self->e, child->pid));
 	child_work(child, variant->source, 1);
 	child_await_sleep(child);
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_reset(&self->e));
 	ASSERT_OK(event_read(&self->e));
 	EXPECT_RESULT(&self->e, value, 0, "PERF_EVENT_IOC_RESET clears a sleeping task's event");
 	child_work(child, variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
+	EXPECT_NOISY_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
 }
 
 TEST_F(other_task, running)
@@ -36,8 +40,7 @@ TEST_F(other_task, running)
 	struct child *child = child_start();
 	u64 before, after;
 
-	move_to_cpu(child->pid, placement_other_cpu());
-	noise_restart();
+	move_to_cpu(child->pid, target_other_cpu());
 	ASSERT_OK(event_open_with_pid(&self->e, child->pid));
 	child_keep_working(child, variant->source);
 	child_await_units(child, 2);
@@ -48,10 +51,11 @@ TEST_F(other_task, running)
 	child_stop_working(child);
 	ASSERT_OK(event_read(&self->e));
 	/* A workload unit may have been in progress during the reset. */
-	EXPECT_COUNT_IN(&self->e, self->e.result.value,
-			source_range(variant->source, child_units(child) - after - 1,
-				     child_units(child) - before),
-			"PERF_EVENT_IOC_RESET clears an event active on another CPU");
+	EXPECT_NOISY(&self->e, self->e.result.value,
+		     source_bound(source_of(&self->e),
+				  source_range(variant->source, child_units(child) - after - 1,
+					       child_units(child) - before)),
+		     "PERF_EVENT_IOC_RESET clears an event active on another CPU");
 }
 
 TEST_F(other_task, inherited)
@@ -81,8 +85,8 @@ TEST_F(other_task, inherited)
 	child_finish(first);
 	ASSERT_OK(event_reset(&self->e));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1,
-		     "PERF_EVENT_IOC_RESET does not clear exited children's child_count");
+	EXPECT_NOISY_COUNT(&self->e, 1,
+			   "PERF_EVENT_IOC_RESET does not clear exited children's child_count");
 }
 
 TEST_HARNESS_MAIN

@@ -17,6 +17,10 @@ FIXTURE_SETUP(single)
 	source_work(variant->source, 1);
 }
 
+FIXTURE_TEARDOWN(single)
+{
+}
+
 TEST_F(single, running)
 {
 	for (int round = 0; round < 2; round++) {
@@ -24,18 +28,18 @@ TEST_F(single, running)
 
 		/* Counts since the last read() are in the counter, not yet in event->count. */
 		source_work(variant->source, 1);
-		noise_restart();
+		overhead_restart();
 		ASSERT_OK(event_reset(&self->e));
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, 0, "PERF_EVENT_IOC_RESET clears an active event");
-		EXPECT_RESULT_IN(&self->e, enabled, between(before.enabled + 1, ~0ULL),
-				 "PERF_EVENT_IOC_RESET does not clear time_enabled");
+		EXPECT_NOISY_COUNT(&self->e, 0, "PERF_EVENT_IOC_RESET clears an active event");
+		EXPECT_RESULT(&self->e, enabled, at_least(before.enabled + 1),
+			      "PERF_EVENT_IOC_RESET does not clear time_enabled");
 		EXPECT_RESULT(&self->e, running, self->e.result.enabled,
 			      "PERF_EVENT_IOC_RESET does not clear time_running");
 
 		source_work(variant->source, 1);
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
+		EXPECT_NOISY_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
 	}
 }
 
@@ -52,11 +56,11 @@ TEST_F(single, stopped)
 	EXPECT_FROZEN(&self->e, expected,
 		      "PERF_EVENT_IOC_RESET clears the count, but not the times or the state");
 
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_enable(&self->e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
+	EXPECT_NOISY_COUNT(&self->e, 1, "counting resumes from 0 after a reset");
 }
 
 TEST_HARNESS_MAIN

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-#include "lib/privilege.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 
@@ -57,15 +57,15 @@ static void map_until_limit(void *data)
 		EXPECT_THAT(first, "mmap() succeeds within the locked memory limit");
 		while (count < MIN(max_pages, MAX_RINGS) && (rings[count] = map_pages(1)))
 			count++;
-		EXPECT_EXACT(2 + count,
+		EXPECT_VALUE(2 + count,
 			     config->unlimited ? 2 + MIN(max_pages, MAX_RINGS) : max_pages,
 			     "the limit is perf_event_mlock_kb plus RLIMIT_MEMLOCK");
-		EXPECT_EXACT(pinned_pages(), less(2 + count, config->user_pages),
+		EXPECT_VALUE(pinned_pages(), saturating_sub(2 + count, config->user_pages),
 			     "pages beyond perf_event_mlock_kb are charged to VmPin");
 		munmap(first, 2 * page);
 		while (count)
 			munmap(rings[--count], page);
-		EXPECT_EXACT(pinned_pages(), 0, "munmap() uncharges VmPin");
+		EXPECT_VALUE(pinned_pages(), 0, "munmap() uncharges VmPin");
 	}
 }
 
@@ -112,18 +112,18 @@ TEST(follows_the_allowance)
 	ASSERT_OK(event_open(&other));
 	ASSERT_OK(sysctl_set("perf_event_mlock_kb", 1 << 20));
 	ring_attach(&first, &other, 4 * page);
-	EXPECT_EXACT(pinned_pages(), 0, "VmPin is not charged within perf_event_mlock_kb");
+	EXPECT_VALUE(pinned_pages(), 0, "VmPin is not charged within perf_event_mlock_kb");
 	ASSERT_OK(sysctl_set("perf_event_mlock_kb", 0));
 	ring_attach(&ring, &e, page);
-	EXPECT_EXACT(pinned_pages(), 2,
+	EXPECT_VALUE(pinned_pages(), 2,
 		     "after perf_event_mlock_kb is lowered, mmap() charges only its own pages");
 	ring.page->aux_offset = ring.page->aux_size = 2 * page;
 	EXPECT_THAT(mmap(NULL, 2 * page, PROT_READ, MAP_SHARED, e.fd, 2 * page) == MAP_FAILED,
 		    "a software event has no AUX area");
 	ring_unmap(&first);
-	EXPECT_EXACT(pinned_pages(), 2, "munmap() uncharges only what that buffer was charged");
+	EXPECT_VALUE(pinned_pages(), 2, "munmap() uncharges only what that buffer was charged");
 	ring_unmap(&ring);
-	EXPECT_EXACT(pinned_pages(), 0, "munmap() uncharges VmPin after a failed AUX mmap()");
+	EXPECT_VALUE(pinned_pages(), 0, "munmap() uncharges VmPin after a failed AUX mmap()");
 }
 
 TEST_HARNESS_MAIN

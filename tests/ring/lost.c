@@ -13,18 +13,20 @@ FIXTURE(lost)
 	unsigned int capacity;
 };
 
-FIXTURE_FINISH(lost);
-
 FIXTURE_SETUP(lost)
 {
-	placement_enter(false);
+	target_enter(false);
 	event_init_dummy(&self->e);
 	self->e.attr.comm = 1;
 	self->e.attr.inherit = 1;
 	self->e.attr.read_format |= PERF_FORMAT_LOST;
-	ASSERT_OK(event_open_with_options(&self->e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&self->e, 0, target_cpu(), -1));
 	ring_attach(&self->ring, &self->e, 1);
-	self->capacity = (self->ring.size - 1) / NUMBER_RECORD_SIZE;
+	self->capacity = (self->ring.size - 1) / COMM_RECORD_SIZE;
+}
+
+FIXTURE_TEARDOWN(lost)
+{
 }
 
 static void expect_loss(struct ring *ring, struct event *e, u64 count, u64 total)
@@ -33,26 +35,26 @@ static void expect_loss(struct ring *ring, struct event *e, u64 count, u64 total
 
 	ASSERT_OK(event_read(e));
 	EXPECT_RESULT(e, lost, total, "PERF_FORMAT_LOST reports the total of lost records");
-	EXPECT_NO_RECORD(ring, "PERF_RECORD_LOST is written with the next record");
-	emit_number(0);
+	ASSERT_RECORD(ring, NULL, NONE, "PERF_RECORD_LOST is written with the next record");
+	emit_comm(0);
 	ASSERT_RECORD(ring, &record, LOST, "PERF_RECORD_LOST is written with the next record");
-	EXPECT_EXACT(record.lost.count, count,
+	EXPECT_VALUE(record.lost.count, count,
 		     "PERF_RECORD_LOST counts losses since the previous one");
-	EXPECT_EXACT(record.lost.id, id_of(e), "PERF_RECORD_LOST has the event's id");
-	ASSERT_NUMBERS(ring, 0, 0, "the new record follows PERF_RECORD_LOST");
+	EXPECT_VALUE(record.lost.id, id_of(e), "PERF_RECORD_LOST has the event's id");
+	ASSERT_COMMS(ring, 0, 0, "the new record follows PERF_RECORD_LOST");
 }
 
 TEST_F(lost, each_time)
 {
 	for (unsigned int round = 1, total = 0; round <= 3; round++) {
-		emit_numbers(1, self->capacity + round);
+		emit_comms(1, self->capacity + round);
 		total += round;
-		ASSERT_NUMBERS(&self->ring, 1, self->capacity,
-			       "a full buffer keeps its oldest records");
+		ASSERT_COMMS(&self->ring, 1, self->capacity,
+			     "a full buffer keeps its oldest records");
 		expect_loss(&self->ring, &self->e, round, total);
 	}
-	emit_number(1);
-	ASSERT_NUMBERS(&self->ring, 1, 1, "a loss is reported only once");
+	emit_comm(1);
+	ASSERT_COMMS(&self->ring, 1, 1, "a loss is reported only once");
 }
 
 /* perf/core: Preserve parent lost counts in inherited group reads */
@@ -64,16 +66,16 @@ TEST(in_an_inherited_group)
 	struct event members[2];
 	struct ring rings[2];
 
-	placement_enter(false);
+	target_enter(false);
 	for (int i = 0; i < 2; i++) {
 		event_init_dummy_with(&members[i], &attr);
-		ASSERT_OK(event_open_with_options(&members[i], 0, placement_cpu(), members->fd));
+		ASSERT_OK(event_open_with_options(&members[i], 0, target_cpu(), members->fd));
 		ring_attach(&rings[i], &members[i], 1);
 	}
 	child_start();
 	for (int i = 0; i < 2; i++) {
 		ASSERT_OK(pause_output(&members[i], 1));
-		emit_numbers(0, 2);
+		emit_comms(0, 2);
 	}
 	ASSERT_OK(event_read_group(members, 2));
 	EXPECT_RESULT(&members[0], lost, 4, "a live child does not change PERF_FORMAT_LOST");
@@ -82,7 +84,7 @@ TEST(in_an_inherited_group)
 
 static void emit_three(void *unused)
 {
-	emit_numbers(0, 3);
+	emit_comms(0, 3);
 }
 
 TEST_F(lost, by_a_child)
@@ -91,22 +93,22 @@ TEST_F(lost, by_a_child)
 	struct record record;
 
 	ASSERT_RECORD(&self->ring, &record, FORK, "attr.comm enables PERF_RECORD_FORK");
-	emit_numbers(1, self->capacity);
+	emit_comms(1, self->capacity);
 	child_call(child, emit_three, NULL);
-	ASSERT_NUMBERS(&self->ring, 1, self->capacity, "a full buffer keeps its oldest records");
+	ASSERT_COMMS(&self->ring, 1, self->capacity, "a full buffer keeps its oldest records");
 	expect_loss(&self->ring, &self->e, 3, 3);
 }
 
 /* User space writes data_tail, so the free space can be set to the byte. */
 TEST_F(lost, at_the_last_byte)
 {
-	self->ring.page->data_tail = NUMBER_RECORD_SIZE + 1 - (u64)self->ring.size;
-	emit_number(1);
-	EXPECT_EXACT(ring_head(&self->ring), NUMBER_RECORD_SIZE,
+	self->ring.page->data_tail = COMM_RECORD_SIZE + 1 - (u64)self->ring.size;
+	emit_comm(1);
+	EXPECT_VALUE(ring_head(&self->ring), COMM_RECORD_SIZE,
 		     "a record that just fits is written");
-	self->ring.page->data_tail += NUMBER_RECORD_SIZE - 1;
-	emit_number(2);
-	EXPECT_EXACT(ring_head(&self->ring), NUMBER_RECORD_SIZE,
+	self->ring.page->data_tail += COMM_RECORD_SIZE - 1;
+	emit_comm(2);
+	EXPECT_VALUE(ring_head(&self->ring), COMM_RECORD_SIZE,
 		     "data_head never catches up with data_tail");
 }
 
@@ -122,7 +124,7 @@ TEST(samples_in_a_group)
 	members->attr.read_format |= PERF_FORMAT_GROUP | PERF_FORMAT_LOST;
 	sampler->attr.sample_period = 1;
 	sampler->attr.sample_id_all = 1;
-	sampler->attr.sample_type = ORIGIN_FIELDS;
+	sampler->attr.sample_type = SAMPLE_ID_FIELDS;
 	group_open(members, 2);
 	ring_attach(&ring, sampler, 1);
 	ASSERT_OK(event_enable(members));
@@ -137,10 +139,10 @@ TEST(samples_in_a_group)
 	ASSERT_OK(event_enable(members));
 	work_touch_pages(1);
 	ASSERT_RECORD(&ring, &record, LOST, "PERF_RECORD_LOST is written with the next record");
-	EXPECT_EXACT(record.lost.count, sampler->result.lost,
+	EXPECT_VALUE(record.lost.count, sampler->result.lost,
 		     "PERF_RECORD_LOST matches PERF_FORMAT_LOST");
-	EXPECT_EXACT(record.origin.tid, gettid(), "PERF_RECORD_LOST has sample_id");
-	EXPECT_EXACT(record.origin.identifier, id_of(sampler), "PERF_RECORD_LOST has sample_id");
+	EXPECT_VALUE(record.origin.tid, gettid(), "PERF_RECORD_LOST has sample_id");
+	EXPECT_VALUE(record.origin.identifier, id_of(sampler), "PERF_RECORD_LOST has sample_id");
 	ASSERT_RECORD(&ring, &record, SAMPLE, "the sample follows PERF_RECORD_LOST");
 }
 
@@ -160,7 +162,7 @@ TEST(record_larger_than_the_ring)
 	ring_attach(&ring, &e, 1);
 	sample_load(&e, fresh_page(), 0);
 	ASSERT_OK(event_read(&e));
-	EXPECT_EXACT(ring_head(&ring), 0, "a record larger than the buffer is not written");
+	EXPECT_VALUE(ring_head(&ring), 0, "a record larger than the buffer is not written");
 	EXPECT_RESULT(&e, lost, 1, "a record larger than the buffer is counted as lost");
 }
 

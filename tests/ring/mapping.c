@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "lib/privilege.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 
 FIXTURE(mapping)
@@ -15,14 +15,16 @@ FIXTURE(mapping)
 	size_t page;
 };
 
-FIXTURE_FINISH(mapping);
-
 FIXTURE_SETUP(mapping)
 {
 	event_init_dummy(&self->e);
 	self->e.attr.comm = 1;
 	ASSERT_OK(event_open(&self->e));
 	self->page = getpagesize();
+}
+
+FIXTURE_TEARDOWN(mapping)
+{
 }
 
 static void *map(const struct event *e, size_t pages, int flags, size_t first_page)
@@ -48,13 +50,13 @@ TEST_F(mapping, sizes)
 			continue;
 		}
 		user_page = (void *)ASSERT_OK(map(&self->e, 1 + pages, MAP_SHARED, 0));
-		EXPECT_EXACT(user_page->data_offset, self->page, "data_offset is one page");
-		EXPECT_EXACT(user_page->data_size, pages * self->page,
+		EXPECT_VALUE(user_page->data_offset, self->page, "data_offset is one page");
+		EXPECT_VALUE(user_page->data_size, pages * self->page,
 			     "data_size covers the rest of the mapping");
-		EXPECT_EXACT(user_page->data_head | user_page->data_tail, 0,
+		EXPECT_VALUE(user_page->data_head | user_page->data_tail, 0,
 			     "a new ring buffer is empty");
-		emit_number(1);
-		EXPECT_EXACT(user_page->data_head, pages ? NUMBER_RECORD_SIZE : 0,
+		emit_comm(1);
+		EXPECT_VALUE(user_page->data_head, pages ? COMM_RECORD_SIZE : 0,
 			     "records are written if there is a data page");
 		ASSERT_OK(munmap(user_page, (1 + pages) * self->page));
 	}
@@ -66,8 +68,8 @@ TEST_F(mapping, large)
 	struct ring ring;
 
 	ring_attach(&ring, &self->e, 512 * 1024);
-	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a large ring buffer receives records");
+	emit_comm(1);
+	ASSERT_COMMS(&ring, 1, 1, "a large ring buffer receives records");
 }
 
 TEST_F(mapping, larger_than_any_memory)
@@ -89,12 +91,12 @@ TEST_F(mapping, can_be_moved)
 	struct ring ring;
 
 	ring_attach(&ring, &self->e, self->page);
-	emit_number(1);
+	emit_comm(1);
 	ring.page = (void *)ASSERT_OK(
 		mremap(ring.page, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, new_addr));
 	ring.data = (unsigned char *)new_addr + self->page;
-	emit_number(2);
-	ASSERT_NUMBERS(&ring, 1, 2, "a ring buffer still works after mremap()");
+	emit_comm(2);
+	ASSERT_COMMS(&ring, 1, 2, "a ring buffer still works after mremap()");
 	ring_unmap(&ring);
 	EXPECT_ERRNO(pause_output(&self->e, 0), EINVAL,
 		     "munmap() detaches a ring buffer that was moved");
@@ -120,8 +122,8 @@ TEST_F(mapping, refusals)
 		     "a second mapping cannot be larger");
 	EXPECT_THAT(mremap(ring.page, 3 * self->page, 5 * self->page, MREMAP_MAYMOVE) == MAP_FAILED,
 		    "mremap() cannot grow a ring buffer");
-	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a failed mapping leaves the ring buffer intact");
+	emit_comm(1);
+	ASSERT_COMMS(&ring, 1, 1, "a failed mapping leaves the ring buffer intact");
 }
 
 static int try_aux(const struct ring *ring, size_t aux_offset_pages, size_t aux_size_pages,
@@ -142,8 +144,8 @@ TEST_F(mapping, aux_area)
 	EXPECT_ERRNO(try_aux(&ring, 2, 2, 2, 1), EINVAL, "the mmap() length must equal aux_size");
 	EXPECT_ERRNO(try_aux(&ring, 2, 3, 2, 3), EINVAL, "aux_size must be 2^n pages");
 	EXPECT_ERRNO(try_aux(&ring, 2, 2, 2, 2), EOPNOTSUPP, "a software event has no AUX area");
-	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a failed mapping leaves the ring buffer intact");
+	emit_comm(1);
+	ASSERT_COMMS(&ring, 1, 1, "a failed mapping leaves the ring buffer intact");
 }
 
 TEST_F(mapping, lasts_until_its_last_mapping_goes)
@@ -151,13 +153,13 @@ TEST_F(mapping, lasts_until_its_last_mapping_goes)
 	struct ring first, second;
 
 	ring_attach(&first, &self->e, self->page);
-	emit_number(1);
+	emit_comm(1);
 	ring_attach(&second, &self->e, self->page);
 	ring_unmap(&first);
-	emit_number(2);
+	emit_comm(2);
 	event_close(&self->e);
-	emit_number(3);
-	ASSERT_NUMBERS(&second, 1, 3, "a mapping keeps the ring buffer and the event alive");
+	emit_comm(3);
+	ASSERT_COMMS(&second, 1, 3, "a mapping keeps the ring buffer and the event alive");
 }
 
 TEST_F(mapping, is_guarded)
@@ -172,7 +174,7 @@ TEST_F(mapping, is_guarded)
 	if (!ASSERT_OK(fork()))
 		_exit(msync(ring.page, self->page, MS_ASYNC) && errno == ENOMEM);
 	ASSERT_OK(wait(&status));
-	EXPECT_EXACT(WEXITSTATUS(status), 1, "a child does not inherit the mapping");
+	EXPECT_VALUE(WEXITSTATUS(status), 1, "a child does not inherit the mapping");
 }
 
 TEST_HARNESS_MAIN

@@ -11,8 +11,6 @@ FIXTURE(ring)
 	struct ring ring;
 };
 
-FIXTURE_FINISH(ring);
-
 FIXTURE_SETUP(ring)
 {
 	event_init_dummy(&self->e);
@@ -20,9 +18,13 @@ FIXTURE_SETUP(ring)
 	self->e.attr.read_format |= PERF_FORMAT_LOST;
 }
 
+FIXTURE_TEARDOWN(ring)
+{
+}
+
 static unsigned int capacity(const struct ring *ring)
 {
-	return (ring->size - 1) / NUMBER_RECORD_SIZE;
+	return (ring->size - 1) / COMM_RECORD_SIZE;
 }
 
 TEST_F(ring, forward_overwriting)
@@ -32,11 +34,11 @@ TEST_F(ring, forward_overwriting)
 	ASSERT_OK(event_open(&self->e));
 	ring_attach_overwriting(&self->ring, &self->e, 1);
 	count = capacity(&self->ring) + 50;
-	emit_numbers(0, count);
-	EXPECT_EXACT(ring_head(&self->ring), count * NUMBER_RECORD_SIZE,
+	emit_comms(0, count);
+	EXPECT_VALUE(ring_head(&self->ring), count * COMM_RECORD_SIZE,
 		     "overwrite mode ignores data_tail");
-	self->ring.position = 50ULL * NUMBER_RECORD_SIZE;
-	ASSERT_NUMBERS(&self->ring, 50, count - 1, "the newest records are kept");
+	self->ring.position = 50ULL * COMM_RECORD_SIZE;
+	ASSERT_COMMS(&self->ring, 50, count - 1, "the newest records are kept");
 	ASSERT_OK(event_read(&self->e));
 	EXPECT_RESULT(&self->e, lost, 0, "an overwritten record is not counted as lost");
 }
@@ -48,17 +50,17 @@ TEST_F(ring, backward_overwriting)
 	self->e.attr.write_backward = 1;
 	ASSERT_OK(event_open(&self->e));
 	ring_attach_overwriting(&self->ring, &self->e, (size_t)2 * getpagesize());
-	emit_numbers(1, 3);
-	EXPECT_EXACT(-(unsigned long)ring_head(&self->ring), 3 * NUMBER_RECORD_SIZE,
+	emit_comms(1, 3);
+	EXPECT_VALUE(-(unsigned long)ring_head(&self->ring), 3 * COMM_RECORD_SIZE,
 		     "data_head counts down from 0");
 	ring_rewind(&self->ring);
-	ASSERT_NUMBERS(&self->ring, 3, 1, "the newest record comes first");
-	EXPECT_NO_RECORD(&self->ring, "the oldest record comes last");
+	ASSERT_COMMS(&self->ring, 3, 1, "the newest record comes first");
+	ASSERT_RECORD(&self->ring, NULL, NONE, "the oldest record comes last");
 
 	last = capacity(&self->ring) + 50;
-	emit_numbers(4, last - 3);
+	emit_comms(4, last - 3);
 	ring_rewind(&self->ring);
-	ASSERT_NUMBERS(&self->ring, last, 51, "the newest records are kept");
+	ASSERT_COMMS(&self->ring, last, 51, "the newest records are kept");
 }
 
 TEST_F(ring, backward_with_a_tail)
@@ -66,10 +68,10 @@ TEST_F(ring, backward_with_a_tail)
 	self->e.attr.write_backward = 1;
 	ASSERT_OK(event_open(&self->e));
 	ring_attach(&self->ring, &self->e, 1);
-	emit_numbers(1, capacity(&self->ring) + 5);
+	emit_comms(1, capacity(&self->ring) + 5);
 	ring_rewind(&self->ring);
-	ASSERT_NUMBERS(&self->ring, capacity(&self->ring), 1,
-		       "a writable mapping keeps its oldest records");
+	ASSERT_COMMS(&self->ring, capacity(&self->ring), 1,
+		     "a writable mapping keeps its oldest records");
 	ASSERT_OK(event_read(&self->e));
 	EXPECT_RESULT(&self->e, lost, 5, "a full write_backward buffer counts lost records");
 }
@@ -92,9 +94,9 @@ TEST(backward_samples)
 	ASSERT_OK(event_read(&e));
 	ring_rewind(&ring);
 	for (value = e.result.value; next_record(&ring, &record); value--)
-		EXPECT_EXACT(values_of(&e, &record.sample.read, 0).value, value,
+		EXPECT_VALUE(values_of(&e, &record.sample.read, 0).value, value,
 			     "write_backward puts the newest sample first");
-	EXPECT_EXACT(value, 0, "no sample is missing");
+	EXPECT_VALUE(value, 0, "no sample is missing");
 }
 
 TEST_HARNESS_MAIN

@@ -18,19 +18,19 @@ TEST(drops_and_resumes)
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
 	ASSERT_OK(pause_output(&e, 0));
-	emit_number(1);
+	emit_comm(1);
 	/* Any non-zero value pauses, and pauses do not nest. */
 	for (unsigned int pause = 1; pause <= 2; pause++) {
 		ASSERT_OK(pause_output(&e, 2 * pause));
-		emit_numbers(10, 2);
+		emit_comms(10, 2);
 	}
-	ASSERT_NUMBERS(&ring, 1, 1, "pausing keeps the earlier records");
-	EXPECT_NO_RECORD(&ring, "a paused ring buffer receives no records");
+	ASSERT_COMMS(&ring, 1, 1, "pausing keeps the earlier records");
+	ASSERT_RECORD(&ring, NULL, NONE, "a paused ring buffer receives no records");
 	ASSERT_OK(pause_output(&e, 0));
-	emit_number(2);
+	emit_comm(2);
 	ASSERT_RECORD(&ring, &record, LOST, "records dropped while paused count as lost");
-	EXPECT_EXACT(record.lost.count, 4, "records dropped while paused count as lost");
-	ASSERT_NUMBERS(&ring, 2, 2, "a resumed ring buffer receives records");
+	EXPECT_VALUE(record.lost.count, 4, "records dropped while paused count as lost");
+	ASSERT_COMMS(&ring, 2, 2, "a resumed ring buffer receives records");
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT(&e, lost, 4, "records dropped while paused count as lost");
 }
@@ -45,14 +45,13 @@ TEST(stops_no_count)
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
 	ASSERT_OK(pause_output(&e, 1));
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	source_work(&source_page_faults, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "an event counts while its ring buffer is paused");
+	EXPECT_NOISY_COUNT(&e, 1, "an event counts while its ring buffer is paused");
 	EXPECT_RESULT(&e, lost, e.result.value / e.attr.sample_period,
 		      "each sample is counted as lost");
-	EXPECT_NO_RECORD(&ring, "a paused ring buffer receives no records");
+	ASSERT_RECORD(&ring, NULL, NONE, "a paused ring buffer receives no records");
 }
 
 TEST(needs_data_pages)
@@ -64,10 +63,10 @@ TEST(needs_data_pages)
 	e.attr.read_format |= PERF_FORMAT_LOST;
 	ASSERT_OK(event_open(&e));
 	EXPECT_ERRNO(pause_output(&e, 1), EINVAL, "PAUSE_OUTPUT needs a ring buffer");
-	emit_number(1);
+	emit_comm(1);
 	ASSERT_OK(event_map_page(&e));
 	EXPECT_ERRNO(pause_output(&e, 0), EINVAL, "PAUSE_OUTPUT needs data pages");
-	emit_number(2);
+	emit_comm(2);
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT(&e, lost, 0, "without data pages nothing counts as lost");
 }
@@ -80,11 +79,11 @@ TEST(holds_a_backward_ring_still)
 	event_init_dummy_with(&e, &(struct perf_event_attr) { .comm = 1, .write_backward = 1 });
 	ASSERT_OK(event_open(&e));
 	ring_attach_overwriting(&ring, &e, 1);
-	emit_numbers(1, 2);
+	emit_comms(1, 2);
 	ASSERT_OK(pause_output(&e, 1));
-	emit_numbers(3, 2);
+	emit_comms(3, 2);
 	ring_rewind(&ring);
-	ASSERT_NUMBERS(&ring, 2, 1, "a paused ring buffer receives no records");
+	ASSERT_COMMS(&ring, 2, 1, "a paused ring buffer receives no records");
 }
 
 TEST_HARNESS_MAIN

@@ -12,16 +12,18 @@ FIXTURE(redirect)
 	struct ring ring;
 };
 
-FIXTURE_FINISH(redirect);
-
 FIXTURE_SETUP(redirect)
 {
-	placement_enter(false);
+	target_enter(false);
 	event_init_dummy(&self->target);
 	self->writer = self->target;
 	self->writer.attr.comm = 1;
 	ASSERT_OK(event_open(&self->target));
 	ring_attach(&self->ring, &self->target, 1);
+}
+
+FIXTURE_TEARDOWN(redirect)
+{
 }
 
 static int set_output(struct event *e, int fd)
@@ -37,17 +39,17 @@ TEST_F(redirect, there_and_back)
 	ASSERT_OK(event_open(&other));
 	ring_attach(&other_ring, &other, 1);
 	ASSERT_OK(event_open(&self->writer));
-	emit_number(1);
+	emit_comm(1);
 	ASSERT_OK(set_output(&self->writer, self->target.fd));
-	emit_number(2);
+	emit_comm(2);
 	ASSERT_OK(set_output(&self->writer, other.fd));
-	emit_number(3);
+	emit_comm(3);
 	ASSERT_OK(set_output(&self->writer, -1));
-	emit_number(4);
-	ASSERT_NUMBERS(&self->ring, 2, 2, "records go to the SET_OUTPUT target");
-	ASSERT_NUMBERS(&other_ring, 3, 3, "records go to the SET_OUTPUT target");
-	EXPECT_NO_RECORD(&self->ring, "the previous target receives no more records");
-	EXPECT_NO_RECORD(&other_ring, "SET_OUTPUT with -1 detaches the ring buffer");
+	emit_comm(4);
+	ASSERT_COMMS(&self->ring, 2, 2, "records go to the SET_OUTPUT target");
+	ASSERT_COMMS(&other_ring, 3, 3, "records go to the SET_OUTPUT target");
+	ASSERT_RECORD(&self->ring, NULL, NONE, "the previous target receives no more records");
+	ASSERT_RECORD(&other_ring, NULL, NONE, "SET_OUTPUT with -1 detaches the ring buffer");
 }
 
 TEST_F(redirect, ends_with_the_mapping)
@@ -60,8 +62,8 @@ TEST_F(redirect, ends_with_the_mapping)
 	EXPECT_ERRNO(set_output(&self->writer, self->target.fd), EINVAL,
 		     "the target must have a ring buffer");
 	ring_attach(&self->ring, &self->writer, RING_BYTES);
-	emit_number(1);
-	ASSERT_NUMBERS(&self->ring, 1, 1, "a detached event can map its own ring buffer");
+	emit_comm(1);
+	ASSERT_COMMS(&self->ring, 1, 1, "a detached event can map its own ring buffer");
 }
 
 /* Opens @writer for @pid and @cpu, and tries to redirect it to @target. */
@@ -84,7 +86,7 @@ TEST_F(redirect, refusals)
 		     "both events must have the same write_backward");
 	EXPECT_ERRNO(open_and_redirect(clocked, target, 0, -1), EINVAL,
 		     "both events must use the same clock");
-	EXPECT_ERRNO(open_and_redirect(*writer, target, 0, placement_cpu()), EINVAL,
+	EXPECT_ERRNO(open_and_redirect(*writer, target, 0, target_cpu()), EINVAL,
 		     "both events must be on the same CPU");
 	EXPECT_ERRNO(open_and_redirect(*writer, target, child_start()->pid, -1), EINVAL,
 		     "with cpu == -1, both events must be on the same task");
@@ -98,14 +100,14 @@ TEST_F(redirect, refusals)
 	EXPECT_ERRNO(set_output(writer, target->fd), EINVAL,
 		     "a mapped event keeps its ring buffer");
 	EXPECT_ERRNO(set_output(writer, -1), EINVAL, "a mapped event keeps its ring buffer");
-	emit_number(1);
-	ASSERT_NUMBERS(&own, 1, 1, "a mapped event keeps its ring buffer");
-	EXPECT_NO_RECORD(&self->ring, "a failed SET_OUTPUT redirects nothing");
+	emit_comm(1);
+	ASSERT_COMMS(&own, 1, 1, "a mapped event keeps its ring buffer");
+	ASSERT_RECORD(&self->ring, NULL, NONE, "a failed SET_OUTPUT redirects nothing");
 }
 
 static void emit_seven(void *unused)
 {
-	emit_number(7);
+	emit_comm(7);
 }
 
 TEST_F(redirect, tasks_share_the_ring_of_a_cpu)
@@ -114,11 +116,11 @@ TEST_F(redirect, tasks_share_the_ring_of_a_cpu)
 	struct event target = self->target;
 	struct ring ring;
 
-	ASSERT_OK(event_open_with_options(&target, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&target, 0, target_cpu(), -1));
 	ring_attach(&ring, &target, 1);
-	ASSERT_OK(open_and_redirect(self->writer, &target, child->pid, placement_cpu()));
+	ASSERT_OK(open_and_redirect(self->writer, &target, child->pid, target_cpu()));
 	child_call(child, emit_seven, NULL);
-	ASSERT_NUMBERS(&ring, 7, 7, "tasks can share a ring buffer on the same CPU");
+	ASSERT_COMMS(&ring, 7, 7, "tasks can share a ring buffer on the same CPU");
 }
 
 TEST_HARNESS_MAIN

@@ -22,17 +22,18 @@ TEST(after_so_many_samples)
 		e.attr.comm = 1;
 		ASSERT_OK(event_open(&e));
 		ring_attach(&ring, &e, 1);
-		noise_restart();
 		ASSERT_OK(event_enable(&e));
 		for (unsigned int sample = 1; sample <= ROUNDS * samples; sample++) {
-			emit_number(sample);
-			EXPECT_EXACT(poll_now(&e), 0,
+			emit_comm(sample);
+			EXPECT_VALUE(poll_now(&e), 0,
 				     "only samples count, and poll() consumes a wakeup");
 			work_exact_faults(1);
-			EXPECT_EXACT(poll_now(&e), sample % samples ? 0 : POLLIN,
+			EXPECT_VALUE(poll_now(&e), sample % samples ? 0 : POLLIN,
 				     "sample %u wakes only at a multiple of wakeup_events = %u",
 				     sample, samples);
 		}
+		ring_unmap(&ring);
+		event_close(&e);
 	}
 }
 
@@ -49,10 +50,10 @@ static void cross_watermark(bool in_bytes, unsigned int requested, u64 watermark
 	e.attr.write_backward = backward;
 	ASSERT_OK(event_open(&e));
 	ring_attach_overwriting(&ring, &e, 1);
-	for (u64 bytes = NUMBER_RECORD_SIZE, next = watermark; next <= 2 * watermark;
-	     bytes += NUMBER_RECORD_SIZE) {
-		emit_number(0);
-		if (!EXPECT_EXACT(poll_now(&e), bytes > next ? POLLIN : 0,
+	for (u64 bytes = COMM_RECORD_SIZE, next = watermark; next <= 2 * watermark;
+	     bytes += COMM_RECORD_SIZE) {
+		emit_comm(0);
+		if (!EXPECT_VALUE(poll_now(&e), bytes > next ? POLLIN : 0,
 				  "%llu bytes wake only on crossing a multiple of %llu", bytes,
 				  watermark))
 			break;
@@ -64,7 +65,7 @@ static void cross_watermark(bool in_bytes, unsigned int requested, u64 watermark
 
 TEST(beyond_the_watermark)
 {
-	const unsigned int page = getpagesize(), mark = 3 * NUMBER_RECORD_SIZE;
+	const unsigned int page = getpagesize(), mark = 3 * COMM_RECORD_SIZE;
 
 	cross_watermark(true, mark, mark, false);
 	cross_watermark(true, mark - 1, mark - 1, true);
@@ -91,7 +92,7 @@ static void sample_in_a_child(bool in_bytes, unsigned int mark)
 	e.attr.watermark = in_bytes;
 	e.attr.wakeup_events = mark;
 	e.attr.inherit = 1;
-	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, 0, target_cpu(), -1));
 	ring_attach(&ring, &e, 1);
 	prevent_context_swap();
 	child = child_start();
@@ -102,7 +103,7 @@ static void sample_in_a_child(bool in_bytes, unsigned int mark)
 		child_call(child, touch_a_page, NULL);
 		ASSERT_OK(event_disable(&e));
 		wakeups = (ring_head(&ring) - in_bytes) / step;
-		if (!EXPECT_EXACT(poll_now(&e), wakeups > before ? POLLIN : 0,
+		if (!EXPECT_VALUE(poll_now(&e), wakeups > before ? POLLIN : 0,
 				  "%llu bytes of samples wake only once per %llu", ring_head(&ring),
 				  step))
 			break;
@@ -125,21 +126,23 @@ FIXTURE(sleeper)
 	struct ring ring;
 };
 
-FIXTURE_FINISH(sleeper);
-
 FIXTURE_SETUP(sleeper)
 {
-	placement_enter(false);
+	target_enter(false);
 	event_init_dummy(&self->target);
 	self->target.attr.watermark = 1;
 	self->target.attr.wakeup_watermark = 1;
 	self->target.attr.inherit = 1;
 	self->redirected = self->target;
 	self->redirected.attr.comm = 1;
-	ASSERT_OK(event_open_with_options(&self->target, 0, placement_cpu(), -1));
-	ASSERT_OK(event_open_with_options(&self->redirected, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&self->target, 0, target_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&self->redirected, 0, target_cpu(), -1));
 	ring_attach(&self->ring, &self->target, 1);
 	ASSERT_OK(event_ioctl(&self->redirected, PERF_EVENT_IOC_SET_OUTPUT, self->target.fd));
+}
+
+FIXTURE_TEARDOWN(sleeper)
+{
 }
 
 static void sleep_in_poll(void *e)
@@ -149,13 +152,13 @@ static void sleep_in_poll(void *e)
 
 static void emit(void *unused)
 {
-	emit_number(0);
+	emit_comm(0);
 }
 
 /* A child that migrates from another CPU has not swapped contexts with its parent. */
 static void migrate_and_emit(void *unused)
 {
-	move_to_cpu(0, placement_cpu());
+	move_to_cpu(0, target_cpu());
 	emit(NULL);
 }
 
@@ -168,8 +171,8 @@ TEST_F(sleeper, in_poll)
 		child_begin_call(reader, sleep_in_poll,
 				 round % 2 ? &self->redirected : &self->target);
 		child_await_sleep(reader);
-		if (round == 3 && placement_has_other_cpu())
-			move_to_cpu(writer->pid, placement_other_cpu());
+		if (round == 3 && target_has_other_cpu())
+			move_to_cpu(writer->pid, target_other_cpu());
 		if (round < 2)
 			emit(NULL);
 		else
@@ -187,12 +190,12 @@ TEST_F(sleeper, in_epoll)
 		case_skip("needs CONFIG_EPOLL");
 	ASSERT_OK(epoll_ctl(epoll, EPOLL_CTL_ADD, self->target.fd, &ready));
 	for (int round = 0; round < ROUNDS; round++) {
-		EXPECT_EXACT(epoll_wait(epoll, &ready, 1, 0), 0,
+		EXPECT_VALUE(epoll_wait(epoll, &ready, 1, 0), 0,
 			     "there is no wakeup without a record");
 		emit(NULL);
-		EXPECT_EXACT(epoll_wait(epoll, &ready, 1, WAKEUP_PATIENCE_MS), 1,
+		EXPECT_VALUE(epoll_wait(epoll, &ready, 1, WAKEUP_TIMEOUT_MS), 1,
 			     "a record wakes a reader");
-		EXPECT_EXACT(ready.events, EPOLLIN, "a record wakes a reader");
+		EXPECT_VALUE(ready.events, EPOLLIN, "a record wakes a reader");
 	}
 }
 

@@ -13,11 +13,11 @@ static void check_wraparound(size_t pages, unsigned int batch)
 	e.attr.read_format |= PERF_FORMAT_LOST;
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, pages * getpagesize());
-	for (; done * NUMBER_RECORD_SIZE < ring.size + 2 * (size_t)getpagesize(); done += batch) {
-		emit_numbers(done, batch);
-		EXPECT_EXACT(ring_head(&ring), (done + batch) * NUMBER_RECORD_SIZE,
+	for (; done * COMM_RECORD_SIZE < ring.size + 2 * (size_t)getpagesize(); done += batch) {
+		emit_comms(done, batch);
+		EXPECT_VALUE(ring_head(&ring), (done + batch) * COMM_RECORD_SIZE,
 			     "data_head counts every byte, and does not wrap");
-		ASSERT_NUMBERS(&ring, done, done + batch - 1, "records arrive in order");
+		ASSERT_COMMS(&ring, done, done + batch - 1, "records arrive in order");
 	}
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT(&e, lost, 0, "a ring buffer that is drained in time loses nothing");

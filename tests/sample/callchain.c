@@ -3,7 +3,7 @@
  * PERF_SAMPLE_CALLCHAIN has kernel frames, then user frames, innermost first, up to
  * sample_max_stack.
  */
-#include "lib/probe.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
 
 #define DEPTH 5
@@ -44,13 +44,15 @@ FIXTURE(chain)
 	struct record record;
 };
 
-FIXTURE_FINISH(chain);
-
 FIXTURE_SETUP(chain)
 {
 	REQUIRE(registers);
 	event_init_sampler(&self->e, &source_page_faults, PERF_SAMPLE_IP | PERF_SAMPLE_CALLCHAIN);
 	self->e.attr.sample_period = 1;
+}
+
+FIXTURE_TEARDOWN(chain)
+{
 }
 
 struct chain {
@@ -73,10 +75,10 @@ static struct chain sample_callchain(FIXTURE_DATA(chain) * self, bool in_kernel)
 		u64 entry = entries->words[i];
 
 		if (entry == PERF_CONTEXT_KERNEL) {
-			EXPECT_EXACT(i, 0, "PERF_CONTEXT_KERNEL comes first");
+			EXPECT_VALUE(i, 0, "PERF_CONTEXT_KERNEL comes first");
 			chain.kernel = 0;
 		} else if (entry == PERF_CONTEXT_USER) {
-			EXPECT_EXACT(chain.user, -1, "PERF_CONTEXT_USER appears only once");
+			EXPECT_VALUE(chain.user, -1, "PERF_CONTEXT_USER appears only once");
 			chain.user = 0;
 		} else {
 			EXPECT_THAT(i, "a callchain starts with a PERF_CONTEXT_* marker");
@@ -91,16 +93,16 @@ TEST_F(chain, in_user_space)
 {
 	struct chain chain = sample_callchain(self, false);
 
-	EXPECT_EXACT(chain.kernel, -1, "a sample in user space has no kernel frames");
-	EXPECT_EXACT(chain.own_frames, DEPTH, "the callchain has a frame for each call");
+	EXPECT_VALUE(chain.kernel, -1, "a sample in user space has no kernel frames");
+	EXPECT_VALUE(chain.own_frames, DEPTH, "the callchain has a frame for each call");
 	for (int max_stack = 1; max_stack <= DEPTH; max_stack += 2) {
 		self->e.attr.sample_max_stack = max_stack;
-		EXPECT_EXACT(sample_callchain(self, false).user, max_stack,
+		EXPECT_VALUE(sample_callchain(self, false).user, max_stack,
 			     "sample_max_stack limits the callchain");
 	}
 	self->e.attr.exclude_callchain_user = 1;
 	sample_callchain(self, false);
-	EXPECT_EXACT(self->record.sample.callchain.count, 0,
+	EXPECT_VALUE(self->record.sample.callchain.count, 0,
 		     "exclude_callchain_user omits user frames");
 }
 
@@ -113,15 +115,16 @@ TEST_F(chain, in_the_kernel)
 	self->e.attr.exclude_kernel = 0;
 	self->e.attr.exclude_callchain_kernel = 0;
 	chain = sample_callchain(self, true);
-	EXPECT_EXACT(self->record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
+	EXPECT_VALUE(self->record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
 		     PERF_RECORD_MISC_KERNEL, "header.misc has the cpumode");
-	if (EXPECT_RANGE(chain.kernel, 1, PERF_MAX_STACK_DEPTH,
+	if (EXPECT_VALUE(chain.kernel, between(1, PERF_MAX_STACK_DEPTH),
 			 "a kernel sample has kernel frames"))
-		EXPECT_EXACT(sample->callchain.words[1], sample->ip,
+		EXPECT_VALUE(sample->callchain.words[1], sample->ip,
 			     "a callchain starts at the sample's ip");
-	EXPECT_RANGE(chain.user, 1, PERF_MAX_STACK_DEPTH, "user frames follow kernel frames");
+	EXPECT_VALUE(chain.user, between(1, PERF_MAX_STACK_DEPTH),
+		     "user frames follow kernel frames");
 	self->e.attr.sample_max_stack = chain.kernel + 1;
-	EXPECT_EXACT(sample_callchain(self, true).user, 1,
+	EXPECT_VALUE(sample_callchain(self, true).user, 1,
 		     "sample_max_stack limits kernel plus user frames");
 	self->e.attr.sample_max_stack = 0;
 
@@ -147,7 +150,7 @@ TEST_F(chain, outlives_other_users_of_the_buffers)
 	event_close(&other);
 	sample_load(&self->e, fresh_page(), 0);
 	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a page fault generates a sample");
-	EXPECT_RANGE(self->record.sample.callchain.count, 2, ~0U,
+	EXPECT_VALUE(self->record.sample.callchain.count, at_least(2),
 		     "closing other events does not free the callchain buffers");
 }
 
@@ -167,7 +170,7 @@ TEST_F(chain, under_a_return_probe)
 	sample_callchain(self, false);
 	for (size_t i = 0; i < self->record.sample.callchain.count; i++)
 		callers += self->record.sample.callchain.words[i] == caller;
-	EXPECT_RANGE(callers, unprobed.own_frames, DEPTH,
+	EXPECT_VALUE(callers, between(unprobed.own_frames, DEPTH),
 		     "a callchain has the callers, not the uretprobe trampoline");
 }
 

@@ -42,8 +42,8 @@ TEST(each_clock)
 			continue;
 		before = clock_ns(clocks[i]);
 		time = time_of_a_fault(&e, &ring);
-		EXPECT_RANGE(time, before, clock_ns(clocks[i]), "PERF_SAMPLE_TIME uses clockid %d",
-			     clocks[i]);
+		EXPECT_VALUE(time, between(before, clock_ns(clocks[i])),
+			     "PERF_SAMPLE_TIME uses clockid %d", clocks[i]);
 	}
 }
 
@@ -60,7 +60,8 @@ TEST(default_clock)
 	inner = wall_ns() - inner;
 	second = time_of_a_fault(&e, &ring);
 	outer = wall_ns() - start;
-	EXPECT_RANGE(second - first, inner - clock_drift(inner), outer + clock_drift(outer),
+	EXPECT_VALUE(second - first,
+		     between(inner - clock_drift(inner), outer + clock_drift(outer)),
 		     "the default perf clock counts nanoseconds");
 }
 
@@ -80,7 +81,7 @@ TEST(unknown_clocks)
 	}
 }
 
-#define NMI_SOURCES(X, f) VERBATIM(X(f, cycles) X(f, watchpoint))
+#define NMI_SOURCES(X, f) X(f, cycles) X(f, watchpoint)
 SOURCE_FIXTURE(interrupt, NMI_SOURCES);
 
 TEST_F(interrupt, has_the_safe_clocks_only)

@@ -35,59 +35,60 @@ static const u64 fields[] = {
 
 static void expect_mark(const struct record_registers *registers)
 {
-	EXPECT_EXACT(registers->abi, OWN_REGS_ABI, "the register ABI matches the task's");
+	EXPECT_VALUE(registers->abi, OWN_REGS_ABI, "the register ABI matches the task's");
 	if (registers->values.count)
-		EXPECT_EXACT((unsigned long)registers->values.words[0], MARK,
+		EXPECT_VALUE((unsigned long)registers->values.words[0], MARK,
 			     "a sampled register has the task's value");
 }
 
 static void expect_fields(struct event *e, const struct record_sample *sample,
-			  struct arch_moment at, const char *address)
+			  struct arch_location at, const char *address)
 {
 	u64 sample_type = e->attr.sample_type;
 
 	if (sample_type & PERF_SAMPLE_IP)
-		EXPECT_EXACT(sample->ip, at.ip, "PERF_SAMPLE_IP is the faulting instruction");
+		EXPECT_VALUE(sample->ip, at.ip, "PERF_SAMPLE_IP is the faulting instruction");
 	if (sample_type & PERF_SAMPLE_ADDR)
-		EXPECT_EXACT(sample->addr, (uintptr_t)address,
+		EXPECT_VALUE(sample->addr, (uintptr_t)address,
 			     "PERF_SAMPLE_ADDR is the fault address");
 	if (sample_type & PERF_SAMPLE_PERIOD)
-		EXPECT_EXACT(sample->period, 1, "PERF_SAMPLE_PERIOD is sample_period");
+		EXPECT_VALUE(sample->period, 1, "PERF_SAMPLE_PERIOD is sample_period");
 	if (sample_type & PERF_SAMPLE_READ)
-		EXPECT_EXACT(values_of(e, &sample->read, 0).value, 1,
+		EXPECT_VALUE(values_of(e, &sample->read, 0).value, 1,
 			     "PERF_SAMPLE_READ has the count");
 	if (sample_type & PERF_SAMPLE_CALLCHAIN &&
-	    EXPECT_RANGE(sample->callchain.count, 2, 3, "sample_max_stack limits the callchain"))
-		EXPECT_EXACT(sample->callchain.words[1], at.ip,
+	    EXPECT_VALUE(sample->callchain.count, between(2, 3),
+			 "sample_max_stack limits the callchain"))
+		EXPECT_VALUE(sample->callchain.words[1], at.ip,
 			     "a callchain starts at the faulting instruction");
 	if (sample_type & PERF_SAMPLE_RAW &&
-	    EXPECT_EXACT(sample->raw.count, 4, "a page fault's PERF_SAMPLE_RAW is only padding"))
+	    EXPECT_VALUE(sample->raw.count, 4, "a page fault's PERF_SAMPLE_RAW is only padding"))
 		EXPECT_THAT(!memcmp(sample->raw.bytes, "\0\0\0", 4), "padding is zero");
 	if (sample_type & PERF_SAMPLE_REGS_USER)
 		expect_mark(&sample->user_registers);
 	if (sample_type & PERF_SAMPLE_REGS_INTR)
 		expect_mark(&sample->interrupted_registers);
 	if (sample_type & PERF_SAMPLE_STACK_USER)
-		EXPECT_EXACT(sample->stack.count, e->attr.sample_stack_user,
+		EXPECT_VALUE(sample->stack.count, e->attr.sample_stack_user,
 			     "PERF_SAMPLE_STACK_USER dumps sample_stack_user bytes");
 	if (sample_type & PERF_SAMPLE_DATA_SRC)
-		EXPECT_EXACT(sample->data_source, DATA_SRC_NA,
+		EXPECT_VALUE(sample->data_source, DATA_SRC_NA,
 			     "a page fault's data_src is PERF_MEM_NA");
-	if (sample_type & PERF_SAMPLE_CODE_PAGE_SIZE && ARCH_TELLS_PAGE_SIZES)
+	if (sample_type & PERF_SAMPLE_CODE_PAGE_SIZE && ARCH_REPORTS_PAGE_SIZES)
 		EXPECT_THAT(sample->code_page_size >= (u64)getpagesize() &&
 				    powerof2(sample->code_page_size),
 			    "code_page_size (%llu) is a valid page size", sample->code_page_size);
-	EXPECT_EXACT(sample->data_page_size, 0, "data_page_size is 0 for a non-present page");
-	EXPECT_EXACT(sample->weight | sample->transaction, 0,
+	EXPECT_VALUE(sample->data_page_size, 0, "data_page_size is 0 for a non-present page");
+	EXPECT_VALUE(sample->weight | sample->transaction, 0,
 		     "a page fault's weight and transaction are 0");
 }
 
 static void sample_one_fault(u64 sample_type)
 {
-	struct moment moment = { getpid(), gettid(), placement_cpu() };
+	struct expected_sample_id expected_id = { getpid(), gettid(), target_cpu() };
 	unsigned int failures = case_record->failures;
 	char *address = fresh_page() + 123;
-	struct arch_moment at;
+	struct arch_location at;
 	struct record record;
 	struct ring ring;
 	struct event e;
@@ -100,16 +101,16 @@ static void sample_one_fault(u64 sample_type)
 	event_use_clock(&e, CLOCK_MONOTONIC_RAW);
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
-	moment.time.least = wall_ns();
+	expected_id.time.min = wall_ns();
 	at = sample_load(&e, address, MARK);
-	moment.time.most = wall_ns();
+	expected_id.time.max = wall_ns();
 
 	ASSERT_RECORD(&ring, &record, SAMPLE, "a page fault generates a sample");
-	EXPECT_EXACT(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK, PERF_RECORD_MISC_USER,
+	EXPECT_VALUE(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK, PERF_RECORD_MISC_USER,
 		     "header.misc has the cpumode");
-	expect_origin(&e, &record, &moment);
+	expect_sample_id(&e, &record, &expected_id);
 	expect_fields(&e, &record.sample, at, address);
-	EXPECT_NO_RECORD(&ring, "a page fault generates only one sample");
+	ASSERT_RECORD(&ring, NULL, NONE, "a page fault generates only one sample");
 	if (case_record->failures > failures) {
 		printf("#   with sample_type %#llx\n", sample_type);
 		case_stop();
@@ -119,12 +120,15 @@ static void sample_one_fault(u64 sample_type)
 }
 
 FIXTURE(fields) {};
-FIXTURE_FINISH(fields);
 
 FIXTURE_SETUP(fields)
 {
 	REQUIRE(registers);
 	source_use(&source_page_faults);
+}
+
+FIXTURE_TEARDOWN(fields)
+{
 }
 
 TEST_F(fields, each_alone)
@@ -157,14 +161,14 @@ TEST_F(fields, together)
 /* Sample data prepared for one event must not leak into the other's sample, in either order. */
 TEST_F(fields, of_two_events_at_once)
 {
-	struct moment moment = { getpid(), gettid(), placement_cpu(), { 0, ~0ULL } };
+	struct expected_sample_id expected_id = { getpid(), gettid(), target_cpu(), { 0, ~0ULL } };
 	struct event events[2];
 	struct ring rings[2];
 	struct record record;
 
 	for (int i = 0; i < 2; i++) {
 		event_init_sampler(&events[i], &source_page_faults,
-				   (ORIGIN_FIELDS & ~PERF_SAMPLE_TIME) | PERF_SAMPLE_CALLCHAIN);
+				   (SAMPLE_ID_FIELDS & ~PERF_SAMPLE_TIME) | PERF_SAMPLE_CALLCHAIN);
 		events[i].attr.sample_period = 1;
 		events[i].attr.sample_max_stack = 1;
 		events[i].attr.exclude_callchain_user = i;
@@ -176,8 +180,8 @@ TEST_F(fields, of_two_events_at_once)
 	for (int i = 0; i < 2; i++) {
 		ASSERT_RECORD(&rings[i], &record, SAMPLE,
 			      "a page fault generates a sample for each event");
-		expect_origin(&events[i], &record, &moment);
-		EXPECT_EXACT(record.sample.callchain.count, i ? 0 : 2,
+		expect_sample_id(&events[i], &record, &expected_id);
+		EXPECT_VALUE(record.sample.callchain.count, i ? 0 : 2,
 			     "each event gets its own callchain");
 	}
 }

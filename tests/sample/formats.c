@@ -16,7 +16,7 @@ static void open_with_lost_records(struct event *members, struct ring *rings, u6
 	}
 	begin_exact_faults(members);
 	(void)*(volatile char *)fresh_page();
-	emit_numbers(0, 2);
+	emit_comms(0, 2);
 	end_exact_faults(members);
 	ASSERT_OK(pause_output(members, 0));
 }
@@ -43,16 +43,18 @@ static void sample_in_format(u64 format)
 	for (size_t i = 0; i < (format & PERF_FORMAT_GROUP ? 2 : 1); i++) {
 		struct event_result seen = values_of(members, &record.sample.read, i);
 
-		EXPECT_EXACT(seen.value, i ? 0 : 2, "read_format %#llx has the count", format);
-		EXPECT_EXACT(seen.id, members[i].result.id, "read_format %#llx has the id", format);
+		EXPECT_VALUE(seen.value, i ? 0 : 2, "read_format %#llx has the count", format);
+		EXPECT_VALUE(seen.id, members[i].result.id, "read_format %#llx has the id", format);
 		if (format & PERF_FORMAT_LOST)
-			EXPECT_EXACT(seen.lost, 1 + i, "read_format %#llx has the lost count",
+			EXPECT_VALUE(seen.lost, 1 + i, "read_format %#llx has the lost count",
 				     format);
 		if (format & PERF_FORMAT_TOTAL_TIME_ENABLED)
-			EXPECT_RANGE(seen.enabled, before.enabled + 1, members->result.enabled,
+			EXPECT_VALUE(seen.enabled,
+				     between(before.enabled + 1, members->result.enabled),
 				     "read_format %#llx has time_enabled", format);
 		if (format & PERF_FORMAT_TOTAL_TIME_RUNNING)
-			EXPECT_RANGE(seen.running, before.running + 1, members->result.running,
+			EXPECT_VALUE(seen.running,
+				     between(before.running + 1, members->result.running),
 				     "read_format %#llx has time_running", format);
 	}
 	for (int i = 2; i--;) {

@@ -4,6 +4,7 @@
  * has the loop's branch.
  */
 #include "lib/test.h"
+#include "pmu/file.h"
 
 #define UNITS 4
 
@@ -11,16 +12,24 @@ static void sample_the_loop(struct event *e, struct ring *ring)
 {
 	ring_attach(ring, e, RING_BYTES);
 	ASSERT_OK(event_enable(e));
-	work_loop(UNITS * e->attr.sample_period / LOOP_INSTRUCTIONS * MOST_INSTRUCTIONS_PER_CYCLE);
+	work_loop(UNITS * e->attr.sample_period / ARCH_MIN_LOOP_CYCLES);
 	ASSERT_OK(event_disable(e));
 }
 
-/* Drivers use different errnos for an unsupported feature. */
-static bool is_unsupported(struct event *e)
+/* The value of a file in the PMU's caps directory, or 0. */
+static long capability(const char *name)
+{
+	long value;
+
+	return pmu_file_read_number(&value, "%s/caps/%s", target_pmu()->path, name) ? 0 : value;
+}
+
+/* Drivers use different errnos for an unsupported feature. One that is @advertised must open. */
+static bool is_unsupported(struct event *e, bool advertised)
 {
 	int opened = event_open(e);
 
-	if (opened && (errno == EOPNOTSUPP || errno == EINVAL || errno == ENOENT))
+	if (opened && !advertised && (errno == EOPNOTSUPP || errno == EINVAL || errno == ENOENT))
 		return true;
 	return ASSERT_OK(opened);
 }
@@ -36,7 +45,8 @@ TEST(precise_ip)
 		event_init_sampler(&e, &source_cycles, PERF_SAMPLE_IP);
 		e.attr.precise_ip = level;
 		/* AMD IBS does not support exclude_kernel. */
-		if (is_unsupported(&e)) {
+		if (is_unsupported(&e, level <= capability("max_precise") &&
+					       !pmu_find(machine_pmus(), "ibs_op"))) {
 			if (level > 1)
 				break;
 			case_skip("the PMU does not support precise_ip for user space");
@@ -44,8 +54,8 @@ TEST(precise_ip)
 		sample_the_loop(&e, &ring);
 		for (; next_record_of(&ring, &record, PERF_RECORD_SAMPLE); samples++)
 			elsewhere += !is_workload_address(record.sample.ip);
-		EXPECT_RANGE(samples, 1, ~0U, "the workload generates precise samples");
-		EXPECT_NOISY(&e, elsewhere, between(0, 1), "a precise sample's ip is in the loop");
+		EXPECT_VALUE(samples, at_least(1), "the workload generates precise samples");
+		EXPECT_VALUE(elsewhere, between(0, 1), "a precise sample's ip is in the loop");
 		ring_unmap(&ring);
 		event_close(&e);
 	}
@@ -61,7 +71,8 @@ TEST(branch_stack)
 	event_init_sampler(&e, &source_cycles, PERF_SAMPLE_IP | PERF_SAMPLE_BRANCH_STACK);
 	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
 	/* AMD BRS works only with its own taken-branches event. */
-	if (is_unsupported(&e))
+	if (is_unsupported(&e, capability("branches") && !pmu_file_exists("%s/events/branch-brs",
+									  target_pmu()->path)))
 		case_skip("the PMU has no branch stack for cycles");
 	sample_the_loop(&e, &ring);
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE)) {
@@ -80,9 +91,8 @@ TEST(branch_stack)
 		else
 			wrong++;
 	}
-	EXPECT_RANGE(loops, 1, ~0U, "samples in the loop record its backward branch");
-	EXPECT_NOISY(&e, wrong, between(0, 1),
-		     "the newest branch entry is the loop's backward branch");
+	EXPECT_VALUE(loops, at_least(1), "samples in the loop record its backward branch");
+	EXPECT_VALUE(wrong, between(0, 1), "the newest branch entry is the loop's backward branch");
 }
 
 SOURCE_FIXTURE(software, SOFTWARE_SOURCES);

@@ -13,7 +13,7 @@ static void open_inherited(struct event *e, struct ring *ring)
 {
 	e->attr.inherit = 1;
 	event_use_clock(e, CLOCK_MONOTONIC_RAW);
-	ASSERT_OK(event_open_with_options(e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(e, 0, target_cpu(), -1));
 	ring_attach(ring, e, RING_BYTES);
 }
 
@@ -27,7 +27,7 @@ TEST_F(inherit, each_child_has_its_stream)
 	struct ring ring;
 	struct event e;
 
-	event_init_sampler(&e, variant->source, ORIGIN_FIELDS);
+	event_init_sampler(&e, variant->source, SAMPLE_ID_FIELDS);
 	open_inherited(&e, &ring);
 	prevent_context_swap();
 	children[0] = child_start();
@@ -36,19 +36,19 @@ TEST_F(inherit, each_child_has_its_stream)
 		u64 start = wall_ns();
 
 		ASSERT_OK(event_enable(&e));
-		for (int tries = 0; tries < OVERFLOW_PATIENCE && !streams[i]; tries++) {
+		for (int tries = 0; tries < MAX_OVERFLOW_TRIES && !streams[i]; tries++) {
 			child_work(children[i], variant->source,
 				   howmany(e.attr.sample_period, variant->source->per_unit));
 			while (next_record(&ring, &record)) {
-				EXPECT_EXACT(record.origin.id, id_of(&e),
+				EXPECT_VALUE(record.origin.id, id_of(&e),
 					     "an inherited event reports the parent's id");
-				EXPECT_EXACT(record.origin.identifier, id_of(&e),
+				EXPECT_VALUE(record.origin.identifier, id_of(&e),
 					     "an inherited event reports the parent's id");
 				if (record.origin.tid != (unsigned int)children[i]->pid)
 					continue;
-				EXPECT_EXACT(record.origin.pid, i ? getpid() : children[i]->pid,
+				EXPECT_VALUE(record.origin.pid, i ? getpid() : children[i]->pid,
 					     "a sample has the task's pid");
-				EXPECT_RANGE(record.origin.time, start, wall_ns(),
+				EXPECT_VALUE(record.origin.time, between(start, wall_ns()),
 					     "an inherited event uses the parent's clockid");
 				streams[i] = record.origin.stream_id;
 			}
@@ -61,12 +61,12 @@ TEST_F(inherit, each_child_has_its_stream)
 	EXPECT_THAT(streams[0] != streams[1], "inherited events have distinct stream_ids");
 }
 
-static void probe_inherit_sample_read(struct finding *finding, const void *subject)
+static void probe_inherit_sample_read(struct probe_result *result, const void *subject)
 {
 	struct event e = *(const struct event *)subject;
 
 	if (event_open(&e) && errno == EINVAL)
-		finding_lacks(finding, "inherit with PERF_SAMPLE_READ needs Linux 6.12");
+		probe_unsupported(result, "inherit with PERF_SAMPLE_READ needs Linux 6.12");
 	event_close(&e);
 }
 
@@ -85,7 +85,7 @@ TEST(values_are_each_tasks_own)
 		     "inherit with PERF_SAMPLE_READ requires PERF_SAMPLE_TID");
 	e.attr.sample_type |= PERF_SAMPLE_TID;
 	e.attr.read_format |= PERF_FORMAT_ID;
-	require_finding(probe_once(probe_inherit_sample_read, &e, -1));
+	require_result(probe_once(probe_inherit_sample_read, &e, -1));
 	open_inherited(&e, &ring);
 	child = child_start();
 	ASSERT_OK(event_enable(&e));
@@ -98,9 +98,9 @@ TEST(values_are_each_tasks_own)
 	}
 	ASSERT_OK(event_disable(&e));
 	while (next_record(&ring, &record))
-		if (!EXPECT_EXACT(values_of(&e, &record.sample.read, 0).id, id_of(&e),
+		if (!EXPECT_VALUE(values_of(&e, &record.sample.read, 0).id, id_of(&e),
 				  "PERF_SAMPLE_READ has the parent event's id") ||
-		    !EXPECT_EXACT(values_of(&e, &record.sample.read, 0).value,
+		    !EXPECT_VALUE(values_of(&e, &record.sample.read, 0).value,
 				  ++counts[record.origin.tid == (unsigned int)gettid()],
 				  "PERF_SAMPLE_READ has only the sampled task's count"))
 			break;
@@ -119,8 +119,8 @@ static void expect_pid_1(void *unused)
 	ring_attach(&ring, &e, 1);
 	sample_load(&e, fresh_page(), 0);
 	ASSERT_RECORD(&ring, &record, SAMPLE, "a page fault generates a sample");
-	EXPECT_EXACT(record.origin.pid, 1, "pid and tid are in the opener's (inner) PID namespace");
-	EXPECT_EXACT(record.origin.tid, 1, "pid and tid are in the opener's (inner) PID namespace");
+	EXPECT_VALUE(record.origin.pid, 1, "pid and tid are in the opener's (inner) PID namespace");
+	EXPECT_VALUE(record.origin.tid, 1, "pid and tid are in the opener's (inner) PID namespace");
 }
 
 static void work_in_a_second_task(void *unused)
@@ -141,22 +141,22 @@ TEST(ids_are_of_the_openers_namespace)
 		case_skip("needs CONFIG_PID_NS and CAP_SYS_ADMIN");
 	child = child_start();
 	e.attr.inherit = 1;
-	ASSERT_OK(event_open_with_options(&e, child->pid, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, child->pid, target_cpu(), -1));
 	ring_attach(&ring, &e, RING_BYTES);
 	event_init_dummy(&anchor);
 	ASSERT_OK(event_open_with_pid(&anchor, child->pid));
 	ASSERT_OK(event_enable(&e));
 	child_work(child, &source_page_faults, 1);
 	ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
-	EXPECT_EXACT(record.origin.pid, child->pid,
+	EXPECT_VALUE(record.origin.pid, child->pid,
 		     "pid and tid are in the opener's (outer) PID namespace");
-	EXPECT_EXACT(record.origin.tid, child->pid,
+	EXPECT_VALUE(record.origin.tid, child->pid,
 		     "pid and tid are in the opener's (outer) PID namespace");
 	child_call(child, work_in_a_second_task, NULL);
 	while (next_record(&ring, &record))
 		if (record.origin.tid != (unsigned int)child->pid)
 			grandchild_tid = record.origin.tid;
-	EXPECT_RANGE(grandchild_tid, 3, INT_MAX,
+	EXPECT_VALUE(grandchild_tid, between(3, INT_MAX),
 		     "an inherited event uses the opener's PID namespace");
 	child_call(child, expect_pid_1, NULL);
 }

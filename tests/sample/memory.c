@@ -16,16 +16,18 @@ FIXTURE(memory)
 	struct record record;
 };
 
-FIXTURE_FINISH(memory);
-
 /* Use a watchpoint: unlike at a page fault, the page is present when it fires. */
 FIXTURE_SETUP(memory)
 {
-	if (!ARCH_TELLS_PAGE_SIZES)
+	if (!ARCH_REPORTS_PAGE_SIZES)
 		case_skip("this architecture cannot walk page tables in an interrupt");
 	event_init_sampler(&self->e, &source_watchpoint, 0);
 	self->e.attr.sample_period = 1;
 	self->e.attr.bp_addr += OFFSET;
+}
+
+FIXTURE_TEARDOWN(memory)
+{
 }
 
 static const struct record_sample *sample_a_store(FIXTURE_DATA(memory) * self, u64 fields)
@@ -45,9 +47,9 @@ TEST_F(memory, page_size)
 	const struct record_sample *sample =
 		sample_a_store(self, PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_PAGE_SIZE);
 
-	EXPECT_EXACT(sample->addr, self->e.attr.bp_addr, "PERF_SAMPLE_ADDR is bp_addr");
-	EXPECT_NEAR(&self->e, sample->data_page_size, getpagesize(), 0,
-		    "PERF_SAMPLE_DATA_PAGE_SIZE is the page size");
+	EXPECT_VALUE(sample->addr, self->e.attr.bp_addr, "PERF_SAMPLE_ADDR is bp_addr");
+	EXPECT_VALUE(sample->data_page_size, getpagesize(),
+		     "PERF_SAMPLE_DATA_PAGE_SIZE is the page size");
 }
 
 /* 0 without CONFIG_PROC_PAGE_MONITOR or privilege. */
@@ -62,20 +64,20 @@ static u64 pfn_of(uintptr_t address)
 	return entry & ((1ULL << PFN_BITS) - 1);
 }
 
-/* The kernel may migrate the page at any time, so a mismatch is treated as noise. */
 TEST_F(memory, physical_address)
 {
 	u64 address, pfn;
 
 	REQUIRE(kernel_counting);
-	address = sample_a_store(self, PERF_SAMPLE_PHYS_ADDR)->physical_addr;
 	pfn = pfn_of(self->e.attr.bp_addr);
-	EXPECT_NEAR(&self->e, address % getpagesize(), OFFSET, 0,
-		    "phys_addr keeps the page offset");
+	address = sample_a_store(self, PERF_SAMPLE_PHYS_ADDR)->physical_addr;
+	if (pfn_of(self->e.attr.bp_addr) != pfn)
+		case_too_noisy("/proc/self/pagemap shows that the page was migrated");
+	EXPECT_VALUE(address % getpagesize(), OFFSET, "phys_addr keeps the page offset");
 	EXPECT_THAT(address != self->e.attr.bp_addr, "phys_addr is not the virtual address");
 	if (pfn)
-		EXPECT_NEAR(&self->e, address / getpagesize(), pfn, 0,
-			    "phys_addr matches the PFN in /proc/self/pagemap");
+		EXPECT_VALUE(address / getpagesize(), pfn,
+			     "phys_addr matches the PFN in /proc/self/pagemap");
 }
 
 TEST_F(memory, of_a_read_only_page)
@@ -88,8 +90,8 @@ TEST_F(memory, of_a_read_only_page)
 	ASSERT_OK(mprotect((void *)watched_word(), getpagesize(), PROT_READ));
 	(void)*word;
 	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a load generates a sample");
-	EXPECT_NEAR(&self->e, self->record.sample.physical_addr % getpagesize(), OFFSET, 0,
-		    "phys_addr is reported for a read-only page");
+	EXPECT_VALUE(self->record.sample.physical_addr % getpagesize(), OFFSET,
+		     "phys_addr is reported for a read-only page");
 }
 
 TEST_HARNESS_MAIN

@@ -8,27 +8,27 @@ SOURCE_FIXTURE(origin, KNOWN_SOURCES);
 
 TEST_F(origin, follows_the_task)
 {
-	struct moment moment = { getpid(), gettid(), placement_cpu() };
+	struct expected_sample_id expected_id = { getpid(), gettid(), target_cpu() };
 	struct record record;
 	struct ring ring;
 	struct event e;
 
-	event_init_sampler(&e, variant->source, ORIGIN_FIELDS);
+	event_init_sampler(&e, variant->source, SAMPLE_ID_FIELDS);
 	event_use_clock(&e, CLOCK_MONOTONIC_RAW);
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
 	for (int round = 0; round < 2; round++) {
-		if (round && placement_has_other_cpu())
-			moment.cpu = placement_other_cpu();
-		move_to_cpu(0, moment.cpu);
-		moment.time.least = wall_ns();
+		if (round && target_has_other_cpu())
+			expected_id.cpu = target_other_cpu();
+		move_to_cpu(0, expected_id.cpu);
+		expected_id.time.min = wall_ns();
 		ASSERT_OK(event_enable(&e));
 		EXPECT_THAT(work_until_record(&e, &ring), "the workload generates a sample");
 		work_events(variant->source, 2 * e.attr.sample_period);
 		ASSERT_OK(event_disable(&e));
-		moment.time.most = wall_ns();
+		expected_id.time.max = wall_ns();
 		while (next_record(&ring, &record))
-			expect_origin(&e, &record, &moment);
+			expect_sample_id(&e, &record, &expected_id);
 	}
 }
 
@@ -37,6 +37,7 @@ TEST_F(origin, lies_in_the_workload)
 {
 	const struct source *source = variant->source;
 	unsigned int samples = 0, elsewhere = 0;
+	struct bound bound;
 	struct record record;
 	struct ring ring;
 	struct event e;
@@ -47,7 +48,7 @@ TEST_F(origin, lies_in_the_workload)
 	ring_attach(&ring, &e, RING_BYTES);
 	ASSERT_OK(event_enable(&e));
 	for (int tries = 0;
-	     tries < OVERFLOW_PATIENCE * PERIODS && ring_head(&ring) < PERIODS * 2 * sizeof(u64);
+	     tries < MAX_OVERFLOW_TRIES * PERIODS && ring_head(&ring) < PERIODS * 2 * sizeof(u64);
 	     tries++)
 		if (source_is_clock(source))
 			work_loop(e.attr.sample_period / LOOP_INSTRUCTIONS);
@@ -62,10 +63,12 @@ TEST_F(origin, lies_in_the_workload)
 		EXPECT_THAT(in_user_space || !is_workload_address(record.sample.ip),
 			    "a sample in the workload has PERF_RECORD_MISC_USER");
 	}
-	EXPECT_RANGE(samples, 1, ~0U, "the workload generates samples");
+	EXPECT_VALUE(samples, at_least(1), "the workload generates samples");
 	/* One sample may hit the test's own code, or skid into an interrupt handler. */
-	EXPECT_NOISY(&e, elsewhere, between(0, source->exact ? 0 : 1),
-		     "a sample's ip is in the workload");
+	bound = preemption_bound(between(0, !!source->overcount), 1);
+	if (source == &source_page_faults)
+		bound.above += overhead_faults() / e.attr.sample_period;
+	EXPECT_NOISY(&e, elsewhere, bound, "a sample's ip is in the workload");
 }
 
 TEST_F(origin, period_adds_up_to_the_count)
@@ -82,7 +85,6 @@ TEST_F(origin, period_adds_up_to_the_count)
 			 1;
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	work_until(&e, e.attr.sample_period * (4 * PERIODS + 3) / 4);
 	ASSERT_OK(event_disable(&e));
@@ -95,8 +97,8 @@ TEST_F(origin, period_adds_up_to_the_count)
 		period = MAX(record.sample.period, 1);
 		sum += record.sample.period;
 	}
-	EXPECT_OVERFLOWS(&e, sum / period, e.result.value, period,
-			 "the periods add up to the count");
+	EXPECT_NOISY(&e, sum / period, overflow_bound(&e, e.result.value, period),
+		     "the periods add up to the count");
 }
 
 TEST_HARNESS_MAIN

@@ -19,8 +19,6 @@ FIXTURE(registers)
 	struct record record;
 };
 
-FIXTURE_FINISH(registers);
-
 FIXTURE_SETUP(registers)
 {
 	REQUIRE(registers);
@@ -31,11 +29,15 @@ FIXTURE_SETUP(registers)
 	self->e.attr.sample_regs_intr = MASK & ~(1ULL << ARCH_REG_SP);
 }
 
+FIXTURE_TEARDOWN(registers)
+{
+}
+
 static unsigned long value_of(const struct record_registers *registers, u64 mask, int number)
 {
 	if (!EXPECT_THAT(registers->abi, "a sample of a user task has registers"))
 		case_stop();
-	EXPECT_EXACT(registers->abi, OWN_REGS_ABI, "the register ABI matches the task's");
+	EXPECT_VALUE(registers->abi, OWN_REGS_ABI, "the register ABI matches the task's");
 	return registers->values.words[__builtin_popcountll(mask & ((1ULL << number) - 1))];
 }
 
@@ -48,17 +50,17 @@ static unsigned long value_of(const struct record_registers *registers, u64 mask
 
 TEST_F(registers, in_user_space)
 {
-	struct arch_moment at;
+	struct arch_location at;
 
 	ASSERT_OK(event_open(&self->e));
 	ring_attach(&self->ring, &self->e, 1);
 	at = sample_load(&self->e, fresh_page(), MARK);
 	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a page fault generates a sample");
-	EXPECT_EXACT(USER(IP), at.ip, "a sampled register has the task's value");
-	EXPECT_EXACT(USER(SP), at.sp, "a sampled register has the task's value");
-	EXPECT_EXACT(USER(MARK), MARK, "a sampled register has the task's value");
-	EXPECT_EXACT(INTERRUPTED(IP), at.ip, "PERF_SAMPLE_REGS_INTR uses sample_regs_intr");
-	EXPECT_EXACT(INTERRUPTED(MARK), MARK, "PERF_SAMPLE_REGS_INTR uses sample_regs_intr");
+	EXPECT_VALUE(USER(IP), at.ip, "a sampled register has the task's value");
+	EXPECT_VALUE(USER(SP), at.sp, "a sampled register has the task's value");
+	EXPECT_VALUE(USER(MARK), MARK, "a sampled register has the task's value");
+	EXPECT_VALUE(INTERRUPTED(IP), at.ip, "PERF_SAMPLE_REGS_INTR uses sample_regs_intr");
+	EXPECT_VALUE(INTERRUPTED(MARK), MARK, "PERF_SAMPLE_REGS_INTR uses sample_regs_intr");
 }
 
 static ucontext_t saved;
@@ -88,7 +90,7 @@ TEST_F(registers, all_agree_with_a_signal)
 	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a page fault generates a sample");
 	for (int n = 0; n < 64; n++)
 		if (mask >> n & 1)
-			EXPECT_EXACT(value_of(&self->record.sample.user_registers, mask, n),
+			EXPECT_VALUE(value_of(&self->record.sample.user_registers, mask, n),
 				     (unsigned long)ARCH_SAVED_REGISTER(&saved, n),
 				     "register %d matches the signal's ucontext", n);
 }
@@ -106,15 +108,15 @@ TEST_F(registers, in_the_kernel)
 	uname((void *)page);
 	end_exact_faults(&self->e);
 	ASSERT_RECORD(&self->ring, &self->record, SAMPLE, "a kernel page fault generates a sample");
-	EXPECT_EXACT(INTERRUPTED(IP), (unsigned long)self->record.sample.ip,
+	EXPECT_VALUE(INTERRUPTED(IP), (unsigned long)self->record.sample.ip,
 		     "PERF_SAMPLE_REGS_INTR has the kernel registers");
 	EXPECT_THAT(USER(IP) != INTERRUPTED(IP), "REGS_USER differs from REGS_INTR in the kernel");
-	EXPECT_RANGE(USER(SP), frame - getpagesize(), frame,
+	EXPECT_VALUE(USER(SP), between(frame - getpagesize(), frame),
 		     "PERF_SAMPLE_REGS_USER has the registers at syscall entry");
 }
 
 static const struct record_sample *sample_stack(FIXTURE_DATA(registers) * self, unsigned int size,
-						struct arch_moment *at)
+						struct arch_location *at)
 {
 	self->e.attr.sample_type |= PERF_SAMPLE_STACK_USER;
 	self->e.attr.sample_stack_user = size;
@@ -129,13 +131,13 @@ TEST_F(registers, stack_is_copied)
 {
 	volatile char text[] = "this text lies on the stack";
 	const struct record_sample *sample;
-	struct arch_moment at;
+	struct arch_location at;
 	size_t offset;
 
 	sample = sample_stack(self, 4096, &at);
 	offset = (uintptr_t)text - at.sp;
-	EXPECT_EXACT(sample->stack_room, 4096, "the stack dump's size is sample_stack_user");
-	if (EXPECT_RANGE(sample->stack.count, offset + sizeof(text), 4096,
+	EXPECT_VALUE(sample->stack_room, 4096, "the stack dump's size is sample_stack_user");
+	if (EXPECT_VALUE(sample->stack.count, between(offset + sizeof(text), 4096),
 			 "dyn_size covers the caller's frame"))
 		EXPECT_THAT(!memcmp(sample->stack.bytes + offset, (char *)text, sizeof(text)),
 			    "the stack dump starts at the stack pointer");
@@ -160,24 +162,24 @@ static uintptr_t end_of_stack(uintptr_t address)
 TEST_F(registers, stack_is_cut_to_fit)
 {
 	const struct record_sample *sample;
-	struct arch_moment at;
+	struct arch_location at;
 
 	self->e.attr.sample_type &= ~PERF_SAMPLE_REGS_INTR;
 	sample = sample_stack(self, UINT16_MAX & ~7, &at);
-	EXPECT_RANGE(sample->stack.count, 1, end_of_stack(at.sp) - at.sp,
+	EXPECT_VALUE(sample->stack.count, between(1, end_of_stack(at.sp) - at.sp),
 		     "dyn_size stops at the end of the stack");
 	/* The dump is smaller only at the very end of the address space. */
 	if (sample->stack_room > sample->stack.count + getpagesize())
-		EXPECT_RANGE(self->record.header.size, UINT16_MAX - 16, UINT16_MAX,
+		EXPECT_VALUE(self->record.header.size, between(UINT16_MAX - 16, UINT16_MAX),
 			     "the stack dump fills the record up to the u16 size limit");
 }
 
 TEST_F(registers, stack_leaves_room_for_later_fields)
 {
-	struct arch_moment at;
+	struct arch_location at;
 
 	sample_stack(self, UINT16_MAX & ~7, &at);
-	EXPECT_EXACT(INTERRUPTED(IP), at.ip, "the fields after a maximum stack dump are intact");
+	EXPECT_VALUE(INTERRUPTED(IP), at.ip, "the fields after a maximum stack dump are intact");
 }
 
 TEST_HARNESS_MAIN

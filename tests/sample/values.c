@@ -14,16 +14,16 @@ static void expect_between(struct event *e, struct event_result seen, struct eve
 {
 	u64 format = e->attr.read_format;
 
-	EXPECT_RANGE(seen.value, before.value + 1, e->result.value,
+	EXPECT_VALUE(seen.value, between(before.value + 1, e->result.value),
 		     "a sample has the current count");
 	if (format & PERF_FORMAT_TOTAL_TIME_ENABLED)
-		EXPECT_RANGE(seen.enabled, before.enabled + 1, e->result.enabled,
+		EXPECT_VALUE(seen.enabled, between(before.enabled + 1, e->result.enabled),
 			     "a sample has the current time_enabled");
 	if (format & PERF_FORMAT_TOTAL_TIME_RUNNING)
-		EXPECT_RANGE(seen.running, before.running + 1, e->result.running,
+		EXPECT_VALUE(seen.running, between(before.running + 1, e->result.running),
 			     "a sample has the current time_running");
-	EXPECT_EXACT(seen.id, e->result.id, "a sample has the event's id");
-	EXPECT_EXACT(seen.lost, 0, "a sample has the event's lost count");
+	EXPECT_VALUE(seen.id, e->result.id, "a sample has the event's id");
+	EXPECT_VALUE(seen.lost, 0, "a sample has the event's lost count");
 }
 
 /* @sampler is one of @members. They get different counts, and time_running < time_enabled. */
@@ -38,13 +38,13 @@ static void sample_group(struct event *members, unsigned int count, struct event
 
 	for (unsigned int i = 0; i < count; i++) {
 		members[i].attr.disabled = 0;
-		ASSERT_OK(event_open_with_options(&members[i], 0, placement_cpu(), members->fd));
+		ASSERT_OK(event_open_with_options(&members[i], 0, target_cpu(), members->fd));
 		work_events(source_of(members), source_period(source_of(members)) / 4);
 	}
-	if (placement_has_other_cpu()) {
-		move_to_cpu(0, placement_other_cpu());
+	if (target_has_other_cpu()) {
+		move_to_cpu(0, target_other_cpu());
 		work_spin(100 * USEC);
-		move_to_cpu(0, placement_cpu());
+		move_to_cpu(0, target_cpu());
 	}
 	ring_attach(&ring, sampler, 1);
 	for (int round = 0; round < PERIODS; round++) {
@@ -57,7 +57,7 @@ static void sample_group(struct event *members, unsigned int count, struct event
 		work_until_record(sampler, &ring);
 		ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
 		read_each(members, count);
-		EXPECT_EXACT(record.sample.read.members, count, "a sample has the whole group");
+		EXPECT_VALUE(record.sample.read.members, count, "a sample has the whole group");
 		for (unsigned int i = 0; i < count; i++) {
 			struct event_result seen = values_of(sampler, &record.sample.read, i);
 
@@ -65,10 +65,11 @@ static void sample_group(struct event *members, unsigned int count, struct event
 			if (&members[i] == sampler)
 				expect_between(sampler, seen, before[i]);
 			else
-				EXPECT_RANGE(seen.value, before[i].value + !counted_sequentially,
-					     members[i].result.value,
+				EXPECT_VALUE(seen.value,
+					     between(before[i].value + !counted_sequentially,
+						     members[i].result.value),
 					     "a sample has each member's current count");
-			EXPECT_EXACT(seen.id, members[i].result.id,
+			EXPECT_VALUE(seen.id, members[i].result.id,
 				     "a sample has each member's id");
 		}
 	}

@@ -3,8 +3,8 @@
  * A cgroup event counts, and accrues time_enabled, only while a task of that cgroup or of a
  * descendant runs on its CPU.
  */
-#include "lib/cgroup.h"
-#include "lib/privilege.h"
+#include "lib/fixture/cgroup.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 
 #define DEPTH 14
@@ -40,10 +40,13 @@ FIXTURE_SETUP(cgroup)
 	await_sleep(self);
 }
 
+FIXTURE_TEARDOWN(cgroup)
+{
+}
+
 static int open_on(struct event *e, const struct cgroup *cgroup, int group_fd)
 {
-	return event_open_with_flags(e, cgroup->fd, placement_cpu(), group_fd,
-				     PERF_FLAG_PID_CGROUP);
+	return event_open_with_flags(e, cgroup->fd, target_cpu(), group_fd, PERF_FLAG_PID_CGROUP);
 }
 
 TEST_F(cgroup, counts_its_tasks)
@@ -57,7 +60,6 @@ TEST_F(cgroup, counts_its_tasks)
 		events[i].attr.disabled = 0;
 	}
 	inner->attr.pinned = 1;
-	noise_restart();
 	ASSERT_OK(open_on(outer, &self->outer, -1));
 	EXPECT_ERRNO(open_on(sibling, &self->inner, outer->fd), EINVAL,
 		     "all events of a group must have the same cgroup");
@@ -66,21 +68,22 @@ TEST_F(cgroup, counts_its_tasks)
 	source_work(source, 1);
 	child_work(self->non_member, source, 1);
 	read_each(events, 3);
-	EXPECT_UNTOUCHED(outer, "a cgroup event ignores tasks outside the cgroup");
+	EXPECT_FROZEN(outer, ZERO_RESULT, "a cgroup event ignores tasks outside the cgroup");
 
-	noise_restart();
+	overhead_restart();
 	child_work(self->member, source, 1);
 	child_work(self->descendant, source, 2);
 	child_spin(self->member, SPIN);
 	child_spin(self->descendant, SPIN);
 	await_sleep(self);
 	read_each(events, 3);
-	EXPECT_COUNT(outer, 3, "a cgroup event counts descendant cgroups");
-	EXPECT_COUNT(inner, 2, "a cgroup event does not count the parent cgroup");
-	EXPECT_TWINS(sibling, outer, "a cgroup event's sibling counts with its leader");
-	EXPECT_TIME(outer, enabled, 2 * SPIN, "time_enabled is the run time of the cgroup's tasks");
-	EXPECT_RESULT_IN(inner, enabled, between(SPIN, outer->result.enabled - SPIN),
-			 "time_enabled is the run time of the cgroup's tasks");
+	EXPECT_NOISY_COUNT(outer, 3, "a cgroup event counts descendant cgroups");
+	EXPECT_NOISY_COUNT(inner, 2, "a cgroup event does not count the parent cgroup");
+	EXPECT_NOISY_SAME(sibling, outer, "a cgroup event's sibling counts with its leader");
+	EXPECT_NOISY(outer, outer->result.enabled, time_bound(2 * SPIN),
+		     "time_enabled is the run time of the cgroup's tasks");
+	EXPECT_RESULT(inner, enabled, between(SPIN, outer->result.enabled - SPIN),
+		      "time_enabled is the run time of the cgroup's tasks");
 	EXPECT_RESULT(outer, running, outer->result.enabled,
 		      "a cgroup event's time_running equals time_enabled");
 
@@ -99,13 +102,14 @@ TEST_F(cgroup, follows_a_task_that_moves)
 	event_init_source(&e, variant->source);
 	e.attr.disabled = 0;
 	ASSERT_OK(open_on(&e, &self->outer, -1));
-	noise_restart();
+	overhead_restart();
 	cgroup_enter(&self->inner, 0);
 	source_work(variant->source, 1);
 	work_spin(SPIN);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "a task moved into a descendant cgroup is counted immediately");
-	EXPECT_TIME(&e, enabled, SPIN, "read() updates an active cgroup event's time_enabled");
+	EXPECT_NOISY_COUNT(&e, 1, "a task moved into a descendant cgroup is counted immediately");
+	EXPECT_NOISY(&e, e.result.enabled, time_bound(SPIN),
+		     "read() updates an active cgroup event's time_enabled");
 
 	cgroup_enter(&self->other, 0);
 	mark = read_mark(&e);
@@ -118,10 +122,10 @@ TEST_F(cgroup, follows_a_task_that_moves)
 	work_spin(SPIN);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 2, "a task moved into the cgroup is counted immediately");
-	EXPECT_RESULT_IN(&e, enabled,
-			 between(mark.enabled + SPIN, mark.enabled + noise_elapsed_ns()),
-			 "time_enabled resumes from its previous value");
+	EXPECT_NOISY(&e, e.result.value - mark.value, count_bound(source_of(&e), 2),
+		     "a task moved into the cgroup is counted immediately");
+	EXPECT_RESULT(&e, enabled, between(mark.enabled + SPIN, mark.enabled + elapsed_ns()),
+		      "time_enabled resumes from its previous value");
 }
 
 TEST_F(cgroup, one_event_comes_and_goes)
@@ -134,12 +138,13 @@ TEST_F(cgroup, one_event_comes_and_goes)
 	short_lived = long_lived;
 	ASSERT_OK(open_on(&long_lived, &self->other, -1));
 	cgroup_enter(&self->outer, 0);
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(open_on(&short_lived, &self->outer, -1));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_disable(&short_lived));
 	ASSERT_OK(event_read(&short_lived));
-	EXPECT_COUNT(&short_lived, 1, "an event opened from inside its cgroup counts immediately");
+	EXPECT_NOISY_COUNT(&short_lived, 1,
+			   "an event opened from inside its cgroup counts immediately");
 	for (int closed = 0; closed <= 1; closed++) {
 		if (closed)
 			event_close(&short_lived);
@@ -147,8 +152,9 @@ TEST_F(cgroup, one_event_comes_and_goes)
 		child_work(self->non_member, variant->source, 1);
 		source_work(variant->source, 2);
 		ASSERT_OK(event_read(&long_lived));
-		EXPECT_GAIN(&long_lived, mark, 1,
-			    "disabling or closing a cgroup event does not affect another");
+		EXPECT_NOISY(&long_lived, long_lived.result.value - mark.value,
+			     count_bound(source_of(&long_lived), 1),
+			     "disabling or closing a cgroup event does not affect another");
 	}
 }
 
@@ -162,13 +168,13 @@ TEST(enabled_inside_its_cgroup)
 	cgroup_make(&cgroup, NULL, "own");
 	cgroup_enter(&cgroup, 0);
 	ASSERT_OK(open_on(&e, &cgroup, -1));
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	source_work(&source_page_faults, 1);
 	work_spin(SPIN);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "an event enabled from inside its cgroup counts immediately");
-	EXPECT_TIME(&e, enabled, SPIN, "time_enabled starts when enabled from inside the cgroup");
+	EXPECT_NOISY_COUNT(&e, 1, "an event enabled from inside its cgroup counts immediately");
+	EXPECT_NOISY(&e, e.result.enabled, time_bound(SPIN),
+		     "time_enabled starts when enabled from inside the cgroup");
 }
 
 /* A pinned task event makes the kernel reschedule the CPU's flexible events. */
@@ -195,10 +201,11 @@ TEST(beside_a_pinned_event)
 		source_work(&source_page_faults, 1);
 		work_spin(SPIN);
 		ASSERT_OK(event_read(&e));
-		EXPECT_GAIN(&e, mark, 1, "a cgroup event counts regardless of task events");
-		EXPECT_RESULT_IN(&e, enabled,
-				 between(mark.enabled + SPIN, mark.enabled + noise_elapsed_ns()),
-				 "cgroup time advances regardless of task events");
+		EXPECT_NOISY(&e, e.result.value - mark.value, count_bound(source_of(&e), 1),
+			     "a cgroup event counts regardless of task events");
+		EXPECT_RESULT(&e, enabled,
+			      between(mark.enabled + SPIN, mark.enabled + elapsed_ns()),
+			      "cgroup time advances regardless of task events");
 	}
 }
 
@@ -213,22 +220,22 @@ TEST(deeply_nested)
 		event_init_source(&events[i], &source_page_faults);
 		events[i].attr.disabled = 0;
 	}
-	ASSERT_OK(event_open_with_cpu(cpu_event, placement_cpu()));
+	ASSERT_OK(event_open_with_cpu(cpu_event, target_cpu()));
 	for (int i = 0; i < DEPTH; i++) {
 		cgroup_make(&cgroups[i], i ? &cgroups[i - 1] : NULL, "in");
 		ASSERT_OK(open_on(&events[i], &cgroups[i], -1));
 	}
-	noise_restart();
+	overhead_restart();
 	for (int i = DEPTH - 1; i >= 0; i--) {
 		cgroup_enter(&cgroups[i], 0);
 		source_work(&source_page_faults, 1);
 	}
 	read_each(events, DEPTH + 1);
 	for (int i = 0; i < DEPTH; i++)
-		EXPECT_COUNT(&events[i], DEPTH - i,
-			     "level %d counts its cgroup and all descendants", i);
-	EXPECT_RESULT_IN(cpu_event, value, between(events->result.value, ~0ULL),
-			 "a CPU-wide event counts all cgroups");
+		EXPECT_NOISY_COUNT(&events[i], DEPTH - i,
+				   "level %d counts its cgroup and all descendants", i);
+	EXPECT_RESULT(cpu_event, value, at_least(events->result.value),
+		      "a CPU-wide event counts all cgroups");
 }
 
 TEST(switches)
@@ -238,7 +245,7 @@ TEST(switches)
 	struct event e, all;
 
 	REQUIRE(cgroup);
-	placement_enter(false);
+	target_enter(false);
 	cgroup_make(&cgroup, NULL, "far");
 	child = child_start();
 	cgroup_enter(&cgroup, child->pid);
@@ -264,7 +271,7 @@ TEST(refusals)
 	struct event e;
 
 	REQUIRE(cgroup);
-	placement_enter(false);
+	target_enter(false);
 	cgroup_make(&cgroup, NULL, "any");
 	event_init_dummy(&e);
 	EXPECT_ERRNO(event_open_with_flags(&e, cgroup.fd, -1, -1, PERF_FLAG_PID_CGROUP), EINVAL,
@@ -289,7 +296,7 @@ TEST(needs_privilege)
 {
 	struct cgroup cgroup;
 
-	placement_enter(false);
+	target_enter(false);
 	cgroup_make(&cgroup, NULL, "any");
 	ASSERT_OK(sysctl_set("perf_event_paranoid", 1));
 	child_call(child_start(), open_without_privilege, &cgroup);

@@ -9,7 +9,7 @@ static struct range expected_range(const struct source *source, unsigned int uni
 {
 	struct range range = source_range(source, units, units);
 
-	return context_switches() == switches ? range : between(range.least, ~0ULL);
+	return context_switches() == switches ? range : at_least(range.min);
 }
 
 TEST_F(cpu, counts_every_task)
@@ -23,23 +23,23 @@ TEST_F(cpu, counts_every_task)
 	source_need_cpu_wide(source);
 	event_init_source(&e, source);
 	child = child_start();
-	ASSERT_OK(event_open_with_cpu(&e, placement_cpu()));
+	ASSERT_OK(event_open_with_cpu(&e, target_cpu()));
 	source_work(source, 1);
 
-	noise_restart();
 	switches = context_switches();
 	ASSERT_OK(event_enable(&e));
 	source_work(source, 2);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT_IN(&e, e.result.value, expected_range(source, 2, switches),
-			"a CPU-wide event counts the task that opened it");
+	EXPECT_NOISY(&e, e.result.value,
+		     source_bound(source_of(&e), expected_range(source, 2, switches)),
+		     "a CPU-wide event counts the task that opened it");
 
 	mark = read_mark(&e);
 	child_work(child, source, 2);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT_IN(&e, e.result.value - mark.value, between(2 * source->per_unit, ~0ULL),
-			"a CPU-wide event counts other tasks on its CPU");
+	EXPECT_VALUE(e.result.value - mark.value, at_least(2 * source->per_unit),
+		     "a CPU-wide event counts other tasks on its CPU");
 
 	mark = e.result;
 	source_work(source, 1);
@@ -50,7 +50,7 @@ TEST_F(cpu, counts_every_task)
 TEST_F(cpu, is_controlled_from_another)
 {
 	const struct source *source = variant->source;
-	int remote_cpu = placement_other_cpu();
+	int remote_cpu = target_other_cpu();
 	struct event_result mark;
 	struct child *child;
 	struct event e;
@@ -63,13 +63,13 @@ TEST_F(cpu, is_controlled_from_another)
 	ASSERT_OK(event_enable(&e));
 	child_work(child, source, 1);
 	mark = read_mark(&e);
-	EXPECT_RESULT_IN(&e, value, between(source->per_unit, ~0ULL),
-			 "an event can be enabled and read from another CPU");
+	EXPECT_RESULT(&e, value, at_least(source->per_unit),
+		      "an event can be enabled and read from another CPU");
 	child_work(child, source, 1);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT_IN(&e, value, between(mark.value + source->per_unit, ~0ULL),
-			 "an event disabled from another CPU keeps its count");
+	EXPECT_RESULT(&e, value, at_least(mark.value + source->per_unit),
+		      "an event disabled from another CPU keeps its count");
 	mark = e.result;
 	child_work(child, source, 1);
 	ASSERT_OK(event_read(&e));
@@ -91,10 +91,9 @@ TEST(leaves_other_cpus_out)
 	e.attr.read_format |= PERF_FORMAT_LOST;
 	local = child_start();
 	remote = child_start();
-	move_to_cpu(remote->pid, placement_other_cpu());
-	ASSERT_OK(event_open_with_cpu(&e, placement_cpu()));
+	move_to_cpu(remote->pid, target_other_cpu());
+	ASSERT_OK(event_open_with_cpu(&e, target_cpu()));
 	ring_attach(&ring, &e, RING_BYTES);
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	child_work(local, &source_page_faults, 1);
 	child_work(remote, &source_page_faults, 1);
@@ -103,12 +102,12 @@ TEST(leaves_other_cpus_out)
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE)) {
 		here += record.origin.tid == (unsigned int)local->pid;
 		elsewhere += record.origin.tid == (unsigned int)remote->pid ||
-			     record.origin.cpu != (unsigned int)placement_cpu();
+			     record.origin.cpu != (unsigned int)target_cpu();
 	}
-	EXPECT_EXACT(elsewhere, 0, "a CPU-wide event does not sample other CPUs");
+	EXPECT_VALUE(elsewhere, 0, "a CPU-wide event does not sample other CPUs");
 	if (!e.result.lost)
-		EXPECT_COUNT_IN(&e, here, source_range(&source_page_faults, 1, 1),
-				"a CPU-wide event samples every fault on its CPU");
+		EXPECT_NOISY(&e, here, count_bound(&source_page_faults, 1),
+			     "a CPU-wide event samples every fault on its CPU");
 }
 
 TEST_HARNESS_MAIN

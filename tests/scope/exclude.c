@@ -15,6 +15,8 @@ static void open_parts(struct event *parts, unsigned int count, const struct sou
 {
 	REQUIRE(kernel_counting);
 	group_init_source(parts, count, source);
+	if (source_is_hardware(source))
+		require_result(source_probe_exclude(source));
 	for (unsigned int i = 0; i < count; i++) {
 		parts[i].attr.exclude_kernel = i == USER || i == NEITHER;
 		parts[i].attr.exclude_user = i == KERNEL || i == NEITHER;
@@ -37,18 +39,19 @@ TEST(page_faults)
 	open_parts(parts, PARTS, &source_page_faults);
 	for (size_t i = 0; i < ARRAY_SIZE(pages); i++)
 		pages[i] = fresh_page();
-	noise_restart();
 	ASSERT_OK(event_enable(parts));
 	source_work(&source_page_faults, 1);
 	for (size_t i = 0; i < ARRAY_SIZE(pages); i++)
 		uname((void *)pages[i]);
-	noise.work_faults += ARRAY_SIZE(pages);
+	overhead.work_faults += ARRAY_SIZE(pages);
 	ASSERT_OK(event_disable(parts));
 	read_each(parts, PARTS);
-	EXPECT_COUNT(&parts[USER], 1, "exclude_kernel counts only user faults");
-	EXPECT_COUNT_IN(&parts[KERNEL], parts[KERNEL].result.value,
-			between(ARRAY_SIZE(pages), ARRAY_SIZE(pages) + noise_faults()),
-			"exclude_user counts only kernel faults");
+	EXPECT_NOISY_COUNT(&parts[USER], 1, "exclude_kernel counts only user faults");
+	EXPECT_NOISY(
+		&parts[KERNEL], parts[KERNEL].result.value,
+		source_bound(source_of(&parts[KERNEL]),
+			     between(ARRAY_SIZE(pages), ARRAY_SIZE(pages) + overhead_faults())),
+		"exclude_user counts only kernel faults");
 	EXPECT_RESULT(&parts[ALL], value, parts[USER].result.value + parts[KERNEL].result.value,
 		      "user and kernel counts add up to the total");
 	EXPECT_RESULT(&parts[NEITHER], value, 0, "exclude_user plus exclude_kernel counts nothing");
@@ -66,22 +69,22 @@ TEST_F(hardware, user_and_kernel)
 	u64 user, kernel;
 
 	open_parts(parts, NEITHER, variant->source);
-	noise_restart();
 	ASSERT_OK(event_enable(parts));
 	source_work(variant->source, 4);
 	for (int i = 0; i < CALLS; i++)
 		getppid();
-	noise_add_steps(CALLS / 10);
+	overhead_add_calls(CALLS / 10);
 	ASSERT_OK(event_disable(parts));
 	read_each(parts, NEITHER);
 	user = parts[USER].result.value;
 	kernel = parts[KERNEL].result.value;
-	EXPECT_COUNT(&parts[USER], 4, "exclude_kernel counts only user mode");
-	EXPECT_RESULT_IN(&parts[KERNEL], value, between(CALLS * MIN_PER_SYSCALL, ~0ULL),
-			 "exclude_user still counts kernel mode");
+	EXPECT_NOISY_COUNT(&parts[USER], 4, "exclude_kernel counts only user mode");
+	EXPECT_RESULT(&parts[KERNEL], value, at_least(CALLS * MIN_PER_SYSCALL),
+		      "exclude_user still counts kernel mode");
 	/* Group members start and stop sequentially, in kernel mode. */
-	EXPECT_NEAR(&parts[ALL], parts[ALL].result.value, user + kernel, MIN(user, kernel) / 2,
-		    "user and kernel counts add up to the total");
+	EXPECT_NOISY(&parts[ALL], parts[ALL].result.value,
+		     near_count(&parts[ALL], user + kernel, MIN(user, kernel) / 2),
+		     "user and kernel counts add up to the total");
 }
 
 /* An interrupt that is delayed until the return to user space samples a user ip. */
@@ -99,7 +102,7 @@ TEST(overflow_in_the_kernel)
 	e.attr.disabled = 0;
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, RING_BYTES);
-	for (int tries = 0; !in_kernel && tries < 50 * OVERFLOW_PATIENCE; tries++) {
+	for (int tries = 0; !in_kernel && tries < 50 * MAX_OVERFLOW_TRIES; tries++) {
 		work_touch_pages(16);
 		while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE))
 			in_kernel += (record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK) ==
@@ -131,14 +134,14 @@ TEST_F(timer, samples_of_one_level)
 			work_loop(200);
 		}
 		while (!ring_head(&ring) && !event_read(&e) &&
-		       e.result.running < 5ULL * OVERFLOW_PATIENCE * e.attr.sample_period)
+		       e.result.running < 5ULL * MAX_OVERFLOW_TRIES * e.attr.sample_period)
 			(in_kernel ? work_touch_pages : work_loop)(128);
 		ASSERT_OK(event_disable(&e));
 		EXPECT_THAT(ring_head(&ring), "the non-excluded privilege level is sampled");
-		EXPECT_RESULT_IN(&e, value, between(7 * e.attr.sample_period, ~0ULL),
-				 "a clock event counts at every privilege level");
+		EXPECT_RESULT(&e, value, at_least(7 * e.attr.sample_period),
+			      "a clock event counts at every privilege level");
 		while (next_record(&ring, &record))
-			EXPECT_EXACT(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
+			EXPECT_VALUE(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
 				     in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
 				     "the excluded privilege level is not sampled");
 	}
@@ -153,7 +156,7 @@ static unsigned int count_idle_samples(struct ring *ring)
 		if (record.origin.tid)
 			continue;
 		idle++;
-		EXPECT_EXACT(record.sample.user_registers.abi | record.sample.callchain.count |
+		EXPECT_VALUE(record.sample.user_registers.abi | record.sample.callchain.count |
 				     record.sample.stack.count,
 			     0, "idle samples have no user registers, stack or callchain");
 	}
@@ -180,13 +183,13 @@ TEST(idle)
 		events[i].attr.sample_max_stack = 1;
 		events[i].attr.exclude_idle = i;
 		events[i].attr.disabled = !i;
-		ASSERT_OK(event_open_with_options(&events[i], -1, placement_cpu(), control->fd));
+		ASSERT_OK(event_open_with_options(&events[i], -1, target_cpu(), control->fd));
 		ring_attach(&rings[i], &events[i], RING_BYTES);
 	}
 	ASSERT_OK(event_enable(control));
 	work_sleep(5 * e->attr.sample_period);
 	ASSERT_OK(event_disable(control));
-	EXPECT_EXACT(count_idle_samples(&rings[1]), 0, "exclude_idle omits the idle task");
+	EXPECT_VALUE(count_idle_samples(&rings[1]), 0, "exclude_idle omits the idle task");
 	ASSERT_OK(event_enable(control));
 	EXPECT_THAT(work_until_record(e, &rings[1]), "exclude_idle still samples other tasks");
 	/* Do not skip: a result that depends on system load would look like lost coverage. */

@@ -18,13 +18,12 @@ TEST_F(ended, keeps_its_reading)
 		members[i].attr.read_format |= i ? 0 : PERF_FORMAT_GROUP;
 		ASSERT_OK(event_open_with_options(&members[i], child->pid, -1, members->fd));
 	}
-	noise_restart();
 	ASSERT_OK(event_enable(members));
 	child_work(child, variant->source, 2);
 	child_finish(child);
 	ASSERT_OK(event_read_group(members, 2));
-	EXPECT_COUNT(members, 2, "an event keeps its count after its task exits");
-	EXPECT_TWINS(sibling, members, "a group can be read after its task exits");
+	EXPECT_NOISY_COUNT(members, 2, "an event keeps its count after its task exits");
+	EXPECT_NOISY_SAME(sibling, members, "a group can be read after its task exits");
 
 	mark = read_mark(sibling);
 	ASSERT_OK(event_disable_group(members));
@@ -43,10 +42,10 @@ static void open_on_child(struct event *e, struct ring *ring, const struct child
 {
 	event_init_dummy(e);
 	e->attr.inherit = 1;
-	ASSERT_OK(event_open_with_options(e, child->pid, placement_cpu(), -1));
-	EXPECT_EXACT(poll_now(e), POLLHUP, "an event without a ring buffer reports POLLHUP");
+	ASSERT_OK(event_open_with_options(e, child->pid, target_cpu(), -1));
+	EXPECT_VALUE(poll_now(e), POLLHUP, "an event without a ring buffer reports POLLHUP");
 	ring_attach(ring, e, 1);
-	EXPECT_EXACT(poll_now(e), 0, "no POLLHUP while the task is alive");
+	EXPECT_VALUE(poll_now(e), 0, "no POLLHUP while the task is alive");
 }
 
 static void finish_with_a_reader(struct child *child, struct event *e)
@@ -65,11 +64,11 @@ TEST(hangs_up)
 	struct ring ring;
 	struct event e;
 
-	placement_enter(false);
+	target_enter(false);
 	child = child_start();
 	open_on_child(&e, &ring, child);
 	finish_with_a_reader(child, &e);
-	EXPECT_EXACT(poll_now(&e), POLLHUP, "POLLHUP is persistent");
+	EXPECT_VALUE(poll_now(&e), POLLHUP, "POLLHUP is persistent");
 }
 
 static struct child *grandchild;
@@ -85,12 +84,12 @@ TEST(hangs_up_after_the_last_heir)
 	struct ring ring;
 	struct event e;
 
-	placement_enter(false);
+	target_enter(false);
 	thread = child_start_thread();
 	open_on_child(&e, &ring, thread);
 	child_call(thread, start_grandchild, NULL);
 	child_finish(thread);
-	EXPECT_EXACT(poll_now(&e), 0, "no POLLHUP while an inherited event exists");
+	EXPECT_VALUE(poll_now(&e), 0, "no POLLHUP while an inherited event exists");
 	finish_with_a_reader(grandchild, &e);
 }
 

@@ -6,7 +6,7 @@
 
 #define CHILDREN 12
 
-#define CHEAP_SOURCES(X, f) VERBATIM(X(f, page_faults) X(f, watchpoint))
+#define CHEAP_SOURCES(X, f) X(f, page_faults) X(f, watchpoint)
 
 FIXTURE(heirs)
 {
@@ -20,6 +20,10 @@ FIXTURE_SETUP(heirs)
 	event_init_source(&self->e, variant->source);
 	self->e.attr.inherit = 1;
 	prevent_context_swap();
+}
+
+FIXTURE_TEARDOWN(heirs)
+{
 }
 
 static void work_in_each(struct child **children, struct event *e)
@@ -38,10 +42,10 @@ TEST_F(heirs, of_a_large_family)
 	ASSERT_OK(event_open(e));
 	for (int i = 0; i < CHILDREN; i++)
 		children[i] = i % 4 ? child_start_thread() : child_start();
-	noise_restart();
 	ASSERT_OK(event_enable(e));
 	work_in_each(children, e);
-	EXPECT_COUNT(e, CHILDREN, "PERF_EVENT_IOC_ENABLE and read() cover all inherited events");
+	EXPECT_NOISY_COUNT(e, CHILDREN,
+			   "PERF_EVENT_IOC_ENABLE and read() cover all inherited events");
 	ASSERT_OK(event_disable(e));
 	mark = read_mark(e);
 	work_in_each(children, e);
@@ -59,7 +63,6 @@ TEST_F(heirs, however_they_end)
 	ASSERT_OK(event_open(e));
 	killed = child_start();
 	disabled = child_start();
-	noise_restart();
 	ASSERT_OK(event_enable(e));
 	child_work(killed, variant->source, 1);
 	child_work(disabled, variant->source, 2);
@@ -67,7 +70,7 @@ TEST_F(heirs, however_they_end)
 	ASSERT_OK(event_disable(e));
 	child_finish(disabled);
 	ASSERT_OK(event_read(e));
-	EXPECT_COUNT(e, 3, "a child's count is kept if it is killed or exits disabled");
+	EXPECT_NOISY_COUNT(e, 3, "a child's count is kept if it is killed or exits disabled");
 }
 
 static void keep_own_context(void *unused)
@@ -86,11 +89,10 @@ TEST_F(heirs, inherit_groups_in_turn)
 	ASSERT_OK(event_open_with_group(&sibling, self->e.fd));
 	child = child_start();
 	child_call(child, keep_own_context, NULL);
-	noise_restart();
 	ASSERT_OK(event_enable(&self->e));
 	grandchild_work(child, variant->source);
 	ASSERT_OK(event_read(&sibling));
-	EXPECT_COUNT(&sibling, 1, "a grandchild inherits the group's siblings");
+	EXPECT_NOISY_COUNT(&sibling, 1, "a grandchild inherits the group's siblings");
 }
 
 /* Use a watchpoint: it does not count child startup, whose overhead is not accounted here. */
@@ -113,8 +115,9 @@ TEST(whatever_they_share)
 		work_in_a_clone(&source_watchpoint, flags[i]);
 	ASSERT_OK(event_read(&all));
 	ASSERT_OK(event_read(&threads));
-	EXPECT_COUNT(&all, ARRAY_SIZE(flags), "attr.inherit applies regardless of clone flags");
-	EXPECT_COUNT(&threads, 0, "inherit_thread applies only to CLONE_THREAD");
+	EXPECT_NOISY_COUNT(&all, ARRAY_SIZE(flags),
+			   "attr.inherit applies regardless of clone flags");
+	EXPECT_NOISY_COUNT(&threads, 0, "inherit_thread applies only to CLONE_THREAD");
 }
 
 TEST_HARNESS_MAIN

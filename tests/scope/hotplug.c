@@ -9,7 +9,7 @@ FIXTURE(hotplug)
 	char online[64];
 };
 
-#define HOTPLUG_SOURCES(X, f) VERBATIM(X(f, instructions) X(f, page_faults) X(f, watchpoint))
+#define HOTPLUG_SOURCES(X, f) X(f, instructions) X(f, page_faults) X(f, watchpoint)
 FIXTURE_SOURCES(hotplug, HOTPLUG_SOURCES);
 
 FIXTURE_SETUP(hotplug)
@@ -17,12 +17,27 @@ FIXTURE_SETUP(hotplug)
 	REQUIRE(intrusive);
 	source_need_events(variant->source, 2);
 	/* Many machines cannot take the boot CPU offline. */
-	self->cpu = MAX(placement_cpu(), placement_other_cpu());
-	move_to_cpu(0, MIN(placement_cpu(), placement_other_cpu()));
+	self->cpu = MAX(target_cpu(), target_other_cpu());
+	move_to_cpu(0, MIN(target_cpu(), target_other_cpu()));
 	snprintf(self->online, sizeof(self->online), "/sys/devices/system/cpu/cpu%d/online",
 		 self->cpu);
 	if (!pmu_file_exists("%s", self->online))
 		case_skip("needs CONFIG_HOTPLUG_CPU");
+}
+
+FIXTURE_TEARDOWN(hotplug)
+{
+}
+
+/* EBUSY and EPERM: the platform needs the CPU. ENOSPC: no other CPU has room for its interrupts. */
+static void take_offline(const char *online)
+{
+	int written = system_set(online, "0");
+
+	if (written && (errno == EBUSY || errno == EPERM || errno == EOPNOTSUPP ||
+			errno == ENOSPC || errno == EROFS))
+		case_skip("the machine cannot take a CPU offline");
+	ASSERT_OK(written);
 }
 
 TEST_F(hotplug, away_and_back)
@@ -39,22 +54,20 @@ TEST_F(hotplug, away_and_back)
 	late = cpu_event = task_event;
 	child = child_start();
 	move_to_cpu(child->pid, self->cpu);
-	noise_restart();
 	ASSERT_OK(event_open_with_pid(&task_event, child->pid));
 	ASSERT_OK(event_open_with_cpu(&cpu_event, self->cpu));
 	child_work(child, source, 1);
 
-	if (system_set(self->online, "0"))
-		case_skip("the machine cannot take a CPU offline");
+	take_offline(self->online);
 	mark = read_mark(&cpu_event);
-	EXPECT_RESULT_IN(&cpu_event, value, between(source->per_unit, ~0ULL),
-			 "a CPU-wide event keeps its count when the CPU goes offline");
+	EXPECT_RESULT(&cpu_event, value, at_least(source->per_unit),
+		      "a CPU-wide event keeps its count when the CPU goes offline");
 	EXPECT_THAT(event_open_with_cpu(&late, self->cpu) &&
 			    (errno == ENODEV || (errno == ENOENT && source_is_hardware(source))),
 		    "opening an event on an offline CPU fails");
 	ASSERT_OK(event_read(&task_event));
-	EXPECT_RESULT_IN(&task_event, value, between(source->per_unit, source->per_unit * 3 / 2),
-			 "a task event keeps its count when the CPU goes offline");
+	EXPECT_RESULT(&task_event, value, between(source->per_unit, source->per_unit * 3 / 2),
+		      "a task event keeps its count when the CPU goes offline");
 	ASSERT_OK(event_reset(&task_event));
 	child_work(child, source, 1);
 
@@ -65,11 +78,12 @@ TEST_F(hotplug, away_and_back)
 	ASSERT_OK(event_read(&task_event));
 	ASSERT_OK(event_read(&cpu_event));
 	ASSERT_OK(event_read(&late));
-	EXPECT_COUNT(&task_event, 2, "a task event keeps counting across CPU offline and online");
+	EXPECT_NOISY_COUNT(&task_event, 2,
+			   "a task event keeps counting across CPU offline and online");
 	EXPECT_FROZEN(&cpu_event, mark,
 		      "a CPU-wide event does not restart when the CPU comes online");
-	EXPECT_RESULT_IN(&late, value, between(source->per_unit, ~0ULL),
-			 "new events count once the CPU is back online");
+	EXPECT_RESULT(&late, value, at_least(source->per_unit),
+		      "new events count once the CPU is back online");
 
 	event_close(&late);
 	event_init_sampler(&late, source, 0);
@@ -85,16 +99,14 @@ TEST_F(hotplug, event_from_while_it_was_away)
 	struct event e;
 
 	event_init_source(&e, variant->source);
-	if (system_set(self->online, "0"))
-		case_skip("the machine cannot take a CPU offline");
+	take_offline(self->online);
 	ASSERT_OK(event_open(&e));
 	ASSERT_OK(system_set(self->online, "1"));
 	move_to_cpu(0, self->cpu);
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "a task event counts on a CPU that came online after the open");
+	EXPECT_NOISY_COUNT(&e, 1, "a task event counts on a CPU that came online after the open");
 }
 
 TEST_HARNESS_MAIN

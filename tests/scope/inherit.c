@@ -17,6 +17,10 @@ FIXTURE_SETUP(family)
 	self->earlier_child = child_start();
 }
 
+FIXTURE_TEARDOWN(family)
+{
+}
+
 static void count_descendants(struct event *e, struct child *earlier_child, bool swap_contexts)
 {
 	const struct source *source = source_of(e);
@@ -28,14 +32,13 @@ static void count_descendants(struct event *e, struct child *earlier_child, bool
 		prevent_context_swap();
 	child = child_start();
 	thread = child_start_thread();
-	noise_restart();
 	ASSERT_OK(event_enable(e));
 	child_work(child, source, 1);
 	source_work(source, 1);
 	child_work(thread, source, 1);
 	child_work(earlier_child, source, 2);
 	ASSERT_OK(event_read(e));
-	EXPECT_COUNT(e, 3, "only processes and threads created after the open inherit");
+	EXPECT_NOISY_COUNT(e, 3, "only processes and threads created after the open inherit");
 
 	mark = read_mark(e);
 	grandchild_work(child, source);
@@ -44,7 +47,8 @@ static void count_descendants(struct event *e, struct child *earlier_child, bool
 	child_finish(thread);
 	source_work(source, 1);
 	ASSERT_OK(event_read(e));
-	EXPECT_GAIN(e, mark, 3, "a grandchild is counted, and exit preserves the total");
+	EXPECT_NOISY(e, e->result.value - mark.value, count_bound(source_of(e), 3),
+		     "a grandchild is counted, and exit preserves the total");
 	EXPECT_RESULT(e, running, e->result.enabled,
 		      "the total time_running equals the total time_enabled");
 }
@@ -67,12 +71,11 @@ TEST_F(family, threads_only)
 	ASSERT_OK(event_open(&self->e));
 	child = child_start();
 	thread = child_start_thread();
-	noise_restart();
 	ASSERT_OK(event_enable(&self->e));
 	child_work(child, variant->source, 2);
 	child_work(thread, variant->source, 1);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_COUNT(&self->e, 1, "inherit_thread counts new threads, but not new processes");
+	EXPECT_NOISY_COUNT(&self->e, 1, "inherit_thread counts new threads, but not new processes");
 }
 
 TEST_F(family, across_exec)
@@ -88,7 +91,9 @@ TEST_F(family, across_exec)
 	mark = read_mark(&self->e);
 	child_work(child, variant->source, 2);
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_GAIN(&self->e, mark, 2, "an inherited event keeps counting after exec");
+	EXPECT_NOISY(&self->e, self->e.result.value - mark.value,
+		     count_bound(source_of(&self->e), 2),
+		     "an inherited event keeps counting after exec");
 }
 
 TEST_HARNESS_MAIN

@@ -30,7 +30,6 @@ TEST_F(group, adds_up_living_and_dead)
 	ASSERT_OK(event_disable(&members[1]));
 	for (int i = 0; i < 3; i++)
 		children[i] = child_start();
-	noise_restart();
 	ASSERT_OK(event_enable(members));
 	for (int i = 0; i < 3; i++) {
 		child_work(children[i], variant->source, 1);
@@ -41,12 +40,14 @@ TEST_F(group, adds_up_living_and_dead)
 	}
 	ASSERT_OK(event_read_group(members, MEMBERS));
 	for (int i = 0; i < MEMBERS; i++) {
-		EXPECT_COUNT(&members[i], i == 1 ? 2 : 3,
-			     "each member sums its own inherited events");
+		EXPECT_NOISY_COUNT(&members[i], i == 1 ? 2 : 3,
+				   "each member sums its own inherited events");
 		EXPECT_RESULT(&members[i], id, id_of(&members[i]), "each member keeps its id");
 	}
-	EXPECT_TIME(members, enabled, 3 * SPIN, "the times include those of inherited events");
-	EXPECT_TIME(members, running, 3 * SPIN, "the times include those of inherited events");
+	EXPECT_NOISY(members, members->result.enabled, time_bound(3 * SPIN),
+		     "the times include those of inherited events");
+	EXPECT_NOISY(members, members->result.running, time_bound(3 * SPIN),
+		     "the times include those of inherited events");
 }
 
 TEST(refuses_to_add_up_different_groups)
@@ -71,7 +72,7 @@ TEST(refuses_to_add_up_different_groups)
 	child_finish(child);
 	ASSERT_OK(event_read_group(members, 1));
 	child = child_start();
-	EXPECT_THAT(!event_read_group(members, 1), "a later child inherits the current group");
+	EXPECT_ERRNO(event_read_group(members, 1), 0, "a later child inherits the current group");
 	child_finish(child);
 }
 
@@ -83,7 +84,7 @@ TEST(waiting_child_has_not_run)
 	event_init_source(&e, &source_page_faults);
 	e.attr.inherit = 1;
 	e.attr.disabled = 0;
-	ASSERT_OK(event_open_with_options(&e, 0, placement_other_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, 0, target_other_cpu(), -1));
 	prevent_context_swap();
 	child = child_start();
 	child_spin(child, SPIN);
@@ -91,8 +92,8 @@ TEST(waiting_child_has_not_run)
 		if (exited)
 			child_finish(child);
 		ASSERT_OK(event_read(&e));
-		EXPECT_RESULT_IN(&e, enabled, between(SPIN, noise_elapsed_ns()),
-				 "an inactive inherited event accrues time_enabled");
+		EXPECT_RESULT(&e, enabled, between(SPIN, elapsed_ns()),
+			      "an inactive inherited event accrues time_enabled");
 		EXPECT_RESULT(&e, running, 0,
 			      "an inactive inherited event accrues no time_running");
 	}

@@ -28,13 +28,12 @@ static void expect_per_child_records(const struct source *source, bool swap_cont
 
 	init_stat(&e, source);
 	e.attr.read_format |= PERF_FORMAT_ID;
-	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, 0, target_cpu(), -1));
 	ring_attach(&ring, &e, 1);
 	if (!swap_contexts)
 		prevent_context_swap();
 	children[0] = child_start();
 	children[1] = child_start_thread();
-	noise_restart();
 	ASSERT_OK(event_enable(&e));
 	for (int i = 0; i < CHILDREN; i++) {
 		child_work(children[i], source, 1);
@@ -46,21 +45,21 @@ static void expect_per_child_records(const struct source *source, bool swap_cont
 	for (int i = 0; i < CHILDREN; i++) {
 		pid_t tid = children[i]->pid;
 
-		EXPECT_NO_RECORD(&ring, "no record is written before a child exits");
+		ASSERT_RECORD(&ring, NULL, NONE, "no record is written before a child exits");
 		child_finish(children[i]);
 		ASSERT_RECORD(&ring, &record, READ, "a child's exit generates a READ record");
 		own = values_of(&e, &record.read, 0);
-		EXPECT_EXACT(record.tid, tid, "the record has the child's tid");
-		EXPECT_EXACT(record.pid, i ? getpid() : tid, "the record has the child's pid");
-		EXPECT_EXACT(own.id, id_of(&e), "the record has the parent event's id");
-		EXPECT_COUNT_IN(&e, own.value, source_range(source, 1 + i, 1 + i),
-				"the record has the child's own count");
-		EXPECT_NOISY(&e, own.enabled, between(i * SPIN, noise_elapsed_ns()),
+		EXPECT_VALUE(record.tid, tid, "the record has the child's tid");
+		EXPECT_VALUE(record.pid, i ? getpid() : tid, "the record has the child's pid");
+		EXPECT_VALUE(own.id, id_of(&e), "the record has the parent event's id");
+		EXPECT_NOISY(&e, own.value, count_bound(source, 1 + i),
+			     "the record has the child's own count");
+		EXPECT_VALUE(own.enabled, between(i * SPIN, elapsed_ns()),
 			     "the record has the child's own times");
-		EXPECT_EXACT(own.running, own.enabled, "the record has the child's own times");
+		EXPECT_VALUE(own.running, own.enabled, "the record has the child's own times");
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 7, "read() still sums the parent and all children");
+	EXPECT_NOISY_COUNT(&e, 7, "read() still sums the parent and all children");
 }
 
 TEST_F(stat, with_context_swap)
@@ -79,7 +78,7 @@ static void alternate_with_child(void *event)
 	struct child *child = child_start();
 	struct event *e = event;
 
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_enable(e));
 	for (int round = 1; round <= 3; round++) {
 		source_work(source_of(e), 1);
@@ -88,9 +87,10 @@ static void alternate_with_child(void *event)
 		if (round == 3)
 			child_finish(child);
 		ASSERT_OK(event_read(e));
-		if (!EXPECT_COUNT(e, 3 * round, "a context swap preserves the total count"))
+		if (!EXPECT_NOISY_COUNT(e, 3 * round, "a context swap preserves the total count"))
 			break;
-		EXPECT_TIME(e, enabled, round * SPIN, "a context swap preserves the total times");
+		EXPECT_NOISY(e, e->result.enabled, time_bound(round * SPIN),
+			     "a context swap preserves the total times");
 		EXPECT_RESULT(e, running, e->result.enabled,
 			      "a context swap preserves the total times");
 	}
@@ -114,7 +114,7 @@ TEST(swaps_pair_each_event_with_its_copy)
 
 	init_stat(&e, &source_page_faults);
 	event_init_dummy_with(&bound, &(struct perf_event_attr) { .inherit = 1 });
-	ASSERT_OK(event_open_with_options(&bound, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&bound, 0, target_cpu(), -1));
 	ASSERT_OK(event_open(&e));
 	alternate_with_child(&e);
 }
@@ -137,20 +137,19 @@ TEST_F(stat, swaps_keep_each_share_apart)
 
 	init_stat(&e, variant->source);
 	e.attr.disabled = 0;
-	noise_restart();
-	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, 0, target_cpu(), -1));
 	ASSERT_OK(event_map_page(&e));
 	prevent_context_swap();
 	child_call(child_start(), work_with_a_grandchild, (void *)variant->source);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_reset(&e));
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 1, "a count stays with its task when contexts are swapped");
+	EXPECT_NOISY_COUNT(&e, 1, "a count stays with its task when contexts are swapped");
 	/* The user page has the times of the event's own task plus exited children. */
 	page = e.mmap_buffer;
-	EXPECT_RANGE(page->time_enabled, 1, e.result.enabled - SPIN,
+	EXPECT_VALUE(page->time_enabled, between(1, e.result.enabled - SPIN),
 		     "time_enabled stays with its task");
-	EXPECT_EXACT(page->time_running, page->time_enabled, "time_running stays with its task");
+	EXPECT_VALUE(page->time_running, page->time_enabled, "time_running stays with its task");
 }
 
 TEST(is_off_by_default)
@@ -161,10 +160,11 @@ TEST(is_off_by_default)
 	event_init_source(&e, &source_page_faults);
 	e.attr.inherit = 1;
 	e.attr.disabled = 0;
-	ASSERT_OK(event_open_with_options(&e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&e, 0, target_cpu(), -1));
 	ring_attach(&ring, &e, 1);
 	child_finish(child_start());
-	EXPECT_NO_RECORD(&ring, "without inherit_stat, a child's exit generates no record");
+	ASSERT_RECORD(&ring, NULL, NONE,
+		      "without inherit_stat, a child's exit generates no record");
 }
 
 TEST_HARNESS_MAIN

@@ -6,7 +6,7 @@ SOURCE_FIXTURE(split, ALL_SOURCES);
 
 TEST_F(split, adds_up)
 {
-	const int cpus[] = { placement_cpu(), placement_other_cpu(), -1 };
+	const int cpus[] = { target_cpu(), target_other_cpu(), -1 };
 	struct event events[ARRAY_SIZE(cpus)], *any_cpu = &events[2];
 
 	source_need_events(variant->source, 2);
@@ -14,7 +14,6 @@ TEST_F(split, adds_up)
 		event_init_source(&events[i], variant->source);
 		ASSERT_OK(event_open_with_options(&events[i], 0, cpus[i], -1));
 	}
-	noise_restart();
 	for (int i = 2; i >= 0; i--)
 		ASSERT_OK(event_enable(&events[i]));
 	for (int round = 0; round < 3; round++) {
@@ -24,11 +23,12 @@ TEST_F(split, adds_up)
 	for (int i = 0; i <= 2; i++)
 		ASSERT_OK(event_disable(&events[i]));
 	read_each(events, ARRAY_SIZE(events));
-	EXPECT_COUNT(&events[0], 2, "a per-CPU task event counts only on its CPU");
-	EXPECT_COUNT(&events[1], 1, "a per-CPU task event counts only on its CPU");
-	EXPECT_COUNT(any_cpu, 3, "a cpu == -1 event counts on every CPU");
-	EXPECT_RANGE(events[0].result.running + events[1].result.running, events[0].result.enabled,
-		     any_cpu->result.running, "the per-CPU time_running values add up");
+	EXPECT_NOISY_COUNT(&events[0], 2, "a per-CPU task event counts only on its CPU");
+	EXPECT_NOISY_COUNT(&events[1], 1, "a per-CPU task event counts only on its CPU");
+	EXPECT_NOISY_COUNT(any_cpu, 3, "a cpu == -1 event counts on every CPU");
+	EXPECT_VALUE(events[0].result.running + events[1].result.running,
+		     between(events[0].result.enabled, any_cpu->result.running),
+		     "the per-CPU time_running values add up");
 }
 
 TEST_HARNESS_MAIN

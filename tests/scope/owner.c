@@ -25,7 +25,8 @@ TEST_F(owner, may_end_first)
 	mark = read_mark(&e);
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_GAIN(&e, mark, 1, "an event keeps counting after its owner exits");
+	EXPECT_NOISY(&e, e.result.value - mark.value, count_bound(source_of(&e), 1),
+		     "an event keeps counting after its owner exits");
 	event_close(&e);
 }
 

@@ -31,7 +31,7 @@ static void add_event_to_one_task(const struct source *source, int owner)
 		children[i] = child_start();
 	event_init_source(&e, source);
 	ASSERT_OK(event_open_with_pid(&e, owner < 0 ? 0 : children[owner]->pid));
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_enable(&e));
 	for (int round = 0; round < 2; round++) {
 		for (int i = 0; i < 2; i++)
@@ -39,7 +39,7 @@ static void add_event_to_one_task(const struct source *source, int owner)
 		source_work(source, owner < 0 ? 1 : 2);
 	}
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 2, "an event opened after fork stays with its task");
+	EXPECT_NOISY_COUNT(&e, 2, "an event opened after fork stays with its task");
 }
 
 TEST_F(swap, parent_gets_more)
@@ -79,20 +79,21 @@ TEST_F(swap, younger_child_gets_more)
 	e.attr.inherit = 1;
 	ASSERT_OK(event_open(&e));
 	children[1] = child_start();
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_enable(&e));
 	for (int i = 2; i--;)
 		child_begin_call(children[i], work_and_yield, &job[i]);
 	for (int i = 0; i < 2; i++)
 		child_end_call(children[i]);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 0, "an event opened between two forks does not count the first child");
+	EXPECT_NOISY_COUNT(&e, 0,
+			   "an event opened between two forks does not count the first child");
 }
 
 TEST_F(swap, close_takes_the_childs_copy)
 {
 	unsigned int slots = source_capacity(variant->source);
-	struct event events[MOST_COUNTERS];
+	struct event events[MAX_COUNTERS];
 	struct child *thread;
 
 	slots = MIN(slots, variant->source->type == PERF_TYPE_SOFTWARE ? 2 : slots);
@@ -107,12 +108,12 @@ TEST_F(swap, close_takes_the_childs_copy)
 	child_work(thread, variant->source, 0);
 	event_close(events);
 	events->attr.inherit = 0;
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_open_with_pid(events, thread->pid));
 	child_work(thread, variant->source, 1);
 	source_work(variant->source, 1);
 	ASSERT_OK(event_read(events));
-	EXPECT_COUNT(events, 1, "close() frees the counters of inherited events");
+	EXPECT_NOISY_COUNT(events, 1, "close() frees the counters of inherited events");
 }
 
 TEST_HARNESS_MAIN

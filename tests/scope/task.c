@@ -17,6 +17,10 @@ FIXTURE_SETUP(task)
 	source_need_events(variant->source, 1);
 }
 
+FIXTURE_TEARDOWN(task)
+{
+}
+
 TEST_F(task, each_counts_its_own)
 {
 	const struct source *source = variant->source;
@@ -31,7 +35,7 @@ TEST_F(task, each_counts_its_own)
 	ASSERT_OK(event_open_with_pid(&thread_event, self->thread->pid));
 	ASSERT_OK(event_open_with_pid(&process_event, self->process->pid));
 
-	noise_restart();
+	overhead_restart();
 	ASSERT_OK(event_reset(&own));
 	ASSERT_OK(event_enable(&thread_event));
 	ASSERT_OK(event_enable(&process_event));
@@ -41,9 +45,9 @@ TEST_F(task, each_counts_its_own)
 	ASSERT_OK(event_read(&own));
 	ASSERT_OK(event_read(&thread_event));
 	ASSERT_OK(event_read(&process_event));
-	EXPECT_COUNT(&own, 1, "an event counts neither a new thread nor a new child");
-	EXPECT_COUNT(&thread_event, 2, "an event counts its target thread");
-	EXPECT_COUNT(&process_event, 4, "an event counts its target process");
+	EXPECT_NOISY_COUNT(&own, 1, "an event counts neither a new thread nor a new child");
+	EXPECT_NOISY_COUNT(&thread_event, 2, "an event counts its target thread");
+	EXPECT_NOISY_COUNT(&process_event, 4, "an event counts its target process");
 }
 
 TEST_HARNESS_MAIN

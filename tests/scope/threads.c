@@ -7,7 +7,7 @@
 #define THREADS 4
 #define ROUNDS 6
 
-#define EXACT_SOURCES(X, f) VERBATIM(X(f, instructions) X(f, watchpoint))
+#define EXACT_SOURCES(X, f) X(f, instructions) X(f, watchpoint)
 SOURCE_FIXTURE(threads, EXACT_SOURCES);
 
 struct job {
@@ -33,11 +33,11 @@ static void churn(void *data)
 		if (round % 3 == 1)
 			work_in_a_clone(job->source, CLONE_FILES);
 		ASSERT_OK(event_read(&own));
-		EXPECT_COUNT(&own, 1, "other threads do not affect a thread's own event");
+		EXPECT_NOISY_COUNT(&own, 1, "other threads do not affect a thread's own event");
 		event_close(&own);
 		ASSERT_OK(event_read(&total));
-		EXPECT_RESULT_IN(&total, value, between(before + job->source->per_unit, ~0ULL),
-				 "the total includes this thread's count");
+		EXPECT_RESULT(&total, value, at_least(before + job->source->per_unit),
+			      "the total includes this thread's count");
 	}
 }
 
@@ -57,10 +57,9 @@ TEST_F(threads, sums_stay_exact)
 	ASSERT_OK(event_open(&shared));
 	for (int i = 0; i < THREADS; i++) {
 		threads[i] = child_start_thread();
-		if (i % 2 && placement_has_other_cpu())
-			move_to_cpu(threads[i]->pid, placement_other_cpu());
+		if (i % 2 && target_has_other_cpu())
+			move_to_cpu(threads[i]->pid, target_other_cpu());
 	}
-	noise_restart();
 	ASSERT_OK(event_enable(&total));
 	for (int i = 0; i < THREADS; i++)
 		child_begin_call(threads[i], churn, &job);
@@ -69,8 +68,8 @@ TEST_F(threads, sums_stay_exact)
 	for (int i = 0; i < THREADS; i++)
 		child_finish(threads[i]);
 	ASSERT_OK(event_read(&total));
-	EXPECT_COUNT(&total, THREADS * (ROUNDS + ROUNDS / 3),
-		     "the total counts each thread and each child exactly once");
+	EXPECT_NOISY_COUNT(&total, THREADS * (ROUNDS + ROUNDS / 3),
+			   "the total counts each thread and each child exactly once");
 }
 
 TEST_HARNESS_MAIN

@@ -5,15 +5,15 @@
  */
 #include <fcntl.h>
 
-#include "lib/harness/inherit.h"
-#include "lib/sets.h"
+#include "lib/case/limits.h"
+#include "tests/common/sets.h"
 #include "lib/test.h"
 
 #define SPIN (200 * USEC)
 
 static void expect_clock(const struct counter_reading *reading, const char *rule)
 {
-	EXPECT_NOISY(NULL, reading->value, between(SPIN, SPIN + noise_ns()), "%s", rule);
+	EXPECT_NOISY(NULL, reading->value, time_bound(SPIN), "%s", rule);
 }
 
 TEST(on_a_cpu_as_a_group_or_under_a_leader)
@@ -25,14 +25,13 @@ TEST(on_a_cpu_as_a_group_or_under_a_leader)
 
 	REQUIRE(cpu_wide);
 	source_use(clock);
-	target = counters_on_cpu(placement_cpu(), COUNTERS_GROUPED);
+	target = counters_on_cpu(target_cpu(), COUNTERS_GROUPED);
 	first = set_of_source(clock, "@,@", target);
 	target.leader_fd = counter_fd(first, 0);
 	second = set_of_source(clock, "dummy:u,@", target);
 	work_spin(SPIN);
-	EXPECT_EXACT(set_value(second, 1), 0, "a set does not count while leader_fd is disabled");
+	EXPECT_VALUE(set_value(second, 1), 0, "a set does not count while leader_fd is disabled");
 
-	noise_restart();
 	ASSERT_OK(counter_enable(first, 0));
 	work_spin(SPIN);
 	ASSERT_OK(counter_disable(first, 0));
@@ -40,8 +39,8 @@ TEST(on_a_cpu_as_a_group_or_under_a_leader)
 	ASSERT_OK(counter_set_snapshot(second, joined, 2));
 	expect_clock(&own[1], "a grouped set is enabled by its first counter");
 	expect_clock(&joined[1], "a set is enabled and disabled with leader_fd");
-	EXPECT_EXACT(joined[0].value, 0, "a set picks its own values from the group read");
-	EXPECT_EXACT(joined[1].enabled, own[0].enabled, "both sets share one group's time_enabled");
+	EXPECT_VALUE(joined[0].value, 0, "a set picks its own values from the group read");
+	EXPECT_VALUE(joined[1].enabled, own[0].enabled, "both sets share one group's time_enabled");
 
 	counter_set_close(first);
 	EXPECT_ERRNO(counter_set_snapshot(second, joined, 2), ECHILD,
@@ -53,13 +52,14 @@ TEST(with_cycles)
 	struct counter_target target = counters_of_task(0, COUNTERS_WITH_CYCLES);
 	struct counter_set *set = set_of_source(&source_cycles, "@", target);
 
-	EXPECT_EXACT(counter_set_size(set), 1, "cycles are not added twice");
+	EXPECT_VALUE(counter_set_size(set), 1, "cycles are not added twice");
 	counter_set_close(set);
 	set = set_of_source(&source_cycles, "dummy:u", target);
-	EXPECT_EXACT(counter_set_size(set), 2, "cycles are added to a list without them");
+	EXPECT_VALUE(counter_set_size(set), 2, "cycles are added to a list without them");
 	ASSERT_OK(counter_enable(set, 1));
 	source_work(&source_cycles, 1);
-	EXPECT_WORK(set_value(set, 1), &source_cycles, 1, "the last counter counts cycles");
+	EXPECT_NOISY(NULL, set_value(set, 1), count_bound(&source_cycles, 1),
+		     "the last counter counts cycles");
 }
 
 static int lowest_free_fd(void)

@@ -3,7 +3,7 @@
  * A counter set reads self-monitoring counters in user space (cap_user_rdpmc), and any other group
  * with a single read(2).
  */
-#include "lib/sets.h"
+#include "tests/common/sets.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "pmu/user_read.h"
@@ -30,8 +30,8 @@ TEST(group_takes_one_system_call)
 	source_work(source, 1);
 	ASSERT_OK(counter_set_snapshot(set, readings, 3));
 	for (int i = 0; i < 3; i++)
-		EXPECT_WORK(readings[i].value, source, 1,
-			    "one read() of the leader returns all members");
+		EXPECT_NOISY(NULL, readings[i].value, count_bound(source, 1),
+			     "one read() of the leader returns all members");
 }
 
 /* Returns whether the user page also has cap_user_time. */
@@ -74,14 +74,16 @@ TEST(own_counters_take_none)
 	make_read_fail(set, 0);
 	make_read_fail(set, 1);
 	source_work(source, 2);
-	EXPECT_WORK(set_value(set, 1), source, 2, "a single value is read in user space");
+	EXPECT_NOISY(NULL, set_value(set, 1), count_bound(source, 2),
+		     "a single value is read in user space");
 	if (!has_user_time)
 		return;
 	work_spin(100 * USEC);
 	ASSERT_OK(counter_set_snapshot(set, readings, 2));
 	started = wall_ns() - started;
-	EXPECT_WORK(readings[0].value, source, 2, "a snapshot is read in user space");
-	EXPECT_RANGE(readings[1].enabled, 100 * USEC, started + clock_drift(started),
+	EXPECT_NOISY(NULL, readings[0].value, count_bound(source, 2),
+		     "a snapshot is read in user space");
+	EXPECT_VALUE(readings[1].enabled, between(100 * USEC, started + clock_drift(started)),
 		     "a user-space read has an up-to-date time_enabled");
 }
 

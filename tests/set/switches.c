@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A counter set can be enabled, disabled, reset and read as a whole or one counter at a time. */
-#include "lib/sets.h"
+#include "tests/common/sets.h"
 #include "lib/test.h"
 
 SOURCE_FIXTURE(switches, SET_SOURCES);
@@ -14,22 +14,25 @@ TEST_F(switches, one_counter_by_index)
 	source_work(source, 1);
 	ASSERT_OK(counter_enable(set, 1));
 	source_work(source, 1);
-	EXPECT_EXACT(set_value(set, 0), 0, "a counter stays disabled when another is enabled");
+	EXPECT_VALUE(set_value(set, 0), 0, "a counter stays disabled when another is enabled");
 	ASSERT_OK(counter_enable(set, 0));
 	ASSERT_OK(counter_disable(set, 1));
 	source_work(source, 2);
-	EXPECT_WORK(set_value(set, 0), source, 2, "disabling a counter does not stop another");
-	EXPECT_WORK(set_value(set, 1), source, 1, "a counter counts while it is enabled");
+	EXPECT_NOISY(NULL, set_value(set, 0), count_bound(source, 2),
+		     "disabling a counter does not stop another");
+	EXPECT_NOISY(NULL, set_value(set, 1), count_bound(source, 1),
+		     "a counter counts while it is enabled");
 
 	ASSERT_OK(counter_reset(set, 1));
 	ASSERT_OK(counter_read(set, 1, &reading));
-	EXPECT_EXACT(reading.value + reading.enabled + reading.running, 0,
+	EXPECT_VALUE(reading.value + reading.enabled + reading.running, 0,
 		     "counter_reset() clears the value and both times");
 	ASSERT_OK(counter_read(set, 0, &reading));
-	EXPECT_WORK(reading.value, source, 2, "counter_reset() does not affect other counters");
-	EXPECT_RANGE(reading.enabled, 1, noise_elapsed_ns() + clock_drift(noise_elapsed_ns()),
+	EXPECT_NOISY(NULL, reading.value, count_bound(source, 2),
+		     "counter_reset() does not affect other counters");
+	EXPECT_VALUE(reading.enabled, between(1, elapsed_ns() + clock_drift(elapsed_ns())),
 		     "a reading has time_enabled");
-	EXPECT_EXACT(reading.running, reading.enabled, "a reading has time_running");
+	EXPECT_VALUE(reading.running, reading.enabled, "a reading has time_running");
 	EXPECT_ERRNO(counter_enable(set, 2), EINVAL, "an out-of-range index is rejected");
 }
 
@@ -47,14 +50,16 @@ TEST_F(switches, all_at_once)
 	source_work(source, 2);
 	ASSERT_OK(counter_set_disable(set));
 	source_work(source, 1);
-	EXPECT_EXACT(counter_set_snapshot(set, readings, 3), 3, "a snapshot has each counter");
-	EXPECT_WORK(readings[0].value, source, 2, "a leader counts from reset to disable");
-	EXPECT_WORK(readings[1].value, source, 2, "a sibling counts from reset to disable");
-	EXPECT_EXACT(readings[1].enabled, readings[0].enabled,
+	EXPECT_VALUE(counter_set_snapshot(set, readings, 3), 3, "a snapshot has each counter");
+	EXPECT_NOISY(NULL, readings[0].value, count_bound(source, 2),
+		     "a leader counts from reset to disable");
+	EXPECT_NOISY(NULL, readings[1].value, count_bound(source, 2),
+		     "a sibling counts from reset to disable");
+	EXPECT_VALUE(readings[1].enabled, readings[0].enabled,
 		     "group members have the same time_enabled");
 	EXPECT_THAT(readings[1].amount == readings[1].value,
 		    "a count that was not multiplexed is not scaled");
-	EXPECT_RANGE(clock->value, 1, noise_elapsed_ns() + clock_drift(noise_elapsed_ns()),
+	EXPECT_VALUE(clock->value, between(1, elapsed_ns() + clock_drift(elapsed_ns())),
 		     "a counter outside the group counts too");
 	EXPECT_THAT(!strcmp(clock->name, "task-clock:u") && !strcmp(clock->unit, "ns") &&
 			    !*readings[0].unit,
@@ -74,9 +79,10 @@ TEST_F(switches, reset_forgets_exited_children)
 	child_work(child, source, 2);
 	ASSERT_OK(counter_set_disable(set));
 	child_finish(child);
-	EXPECT_WORK(set_value(set, 0), source, 2, "an inherited set counts the child");
+	EXPECT_NOISY(NULL, set_value(set, 0), count_bound(source, 2),
+		     "an inherited set counts the child");
 	ASSERT_OK(counter_set_reset(set));
-	EXPECT_EXACT(set_value(set, 0), 0, "counter_set_reset() clears exited children's counts");
+	EXPECT_VALUE(set_value(set, 0), 0, "counter_set_reset() clears exited children's counts");
 }
 
 TEST_HARNESS_MAIN

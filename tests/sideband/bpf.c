@@ -58,16 +58,16 @@ TEST(loading_is_told)
 	ring_attach(&ring, &e, 1);
 	info = describe_program(load_program(BPF_PROG_TYPE_SOCKET_FILTER, 0));
 	ASSERT_RECORD(&ring, &record, KSYMBOL, "a program load first generates a KSYMBOL record");
-	EXPECT_EXACT(record.ksymbol.type, PERF_RECORD_KSYMBOL_TYPE_BPF, "ksym_type is BPF");
-	EXPECT_EXACT(record.ksymbol.flags, 0, "the symbol is registered, not unregistered");
+	EXPECT_VALUE(record.ksymbol.type, PERF_RECORD_KSYMBOL_TYPE_BPF, "ksym_type is BPF");
+	EXPECT_VALUE(record.ksymbol.flags, 0, "the symbol is registered, not unregistered");
 	if (info.jited_prog_len)
-		EXPECT_EXACT(record.ksymbol.length, info.jited_prog_len,
+		EXPECT_VALUE(record.ksymbol.length, info.jited_prog_len,
 			     "the record has jited_prog_len");
 	EXPECT_THAT(strstr(record.name, "pmu_selftests"), "the record has the program's name");
 	ASSERT_RECORD(&ring, &record, BPF_EVENT, "a program load generates a BPF_EVENT record");
-	EXPECT_EXACT(record.bpf.type, PERF_BPF_EVENT_PROG_LOAD,
+	EXPECT_VALUE(record.bpf.type, PERF_BPF_EVENT_PROG_LOAD,
 		     "the type is PERF_BPF_EVENT_PROG_LOAD");
-	EXPECT_EXACT(record.bpf.id, info.id, "the record has the program's id");
+	EXPECT_VALUE(record.bpf.id, info.id, "the record has the program's id");
 	EXPECT_THAT(!memcmp(record.bpf.tag.bytes, info.tag, sizeof(info.tag)),
 		    "the record has the program's tag");
 }
@@ -88,15 +88,16 @@ TEST(program_filters_samples)
 		ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_SET_BPF, program));
 		EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_BPF, program), EEXIST,
 			     "PERF_EVENT_IOC_SET_BPF rejects a second program");
-		noise_restart();
 		ASSERT_OK(event_enable(&e));
 		source_work(&source_page_faults, 1);
 		ASSERT_OK(event_disable(&e));
 		ASSERT_OK(event_read(&e));
-		EXPECT_COUNT(&e, 1, "a BPF program does not change the count");
-		EXPECT_EXACT(count_records(&ring, PERF_RECORD_SAMPLE),
+		EXPECT_NOISY_COUNT(&e, 1, "a BPF program does not change the count");
+		EXPECT_VALUE(count_records(&ring, PERF_RECORD_SAMPLE),
 			     keep * e.result.value / e.attr.sample_period,
 			     "the program's return value keeps or drops each sample");
+		ring_unmap(&ring);
+		event_close(&e);
 	}
 }
 

@@ -3,7 +3,7 @@
  * PERF_RECORD_CGROUP reports the id and path of each new cgroup. PERF_SAMPLE_CGROUP is the id of
  * the sampled task's cgroup.
  */
-#include "lib/cgroup.h"
+#include "lib/fixture/cgroup.h"
 #include "lib/test.h"
 
 TEST(new_cgroup_is_told)
@@ -24,12 +24,12 @@ TEST(new_cgroup_is_told)
 	for (size_t i = 0; i < ARRAY_SIZE(cgroups); i++) {
 		cgroup_make(&cgroups[i], i == sizeof(u64) ? cgroups : NULL, &"abcdefghi"[i]);
 		ASSERT_RECORD(&ring, &record, CGROUP, "a new cgroup generates a CGROUP record");
-		EXPECT_EXACT((ino_t)record.cgroup_id, cgroups[i].id,
+		EXPECT_VALUE((ino_t)record.cgroup_id, cgroups[i].id,
 			     "the record has the cgroup id");
-		EXPECT_TEXT(record.name, cgroups[i].name, "the record has the cgroup path");
-		EXPECT_EXACT(record.origin.tid, gettid(), "the record has sample_id");
+		EXPECT_VALUE(record.name, cgroups[i].name, "the record has the cgroup path");
+		EXPECT_VALUE(record.origin.tid, gettid(), "the record has sample_id");
 	}
-	EXPECT_NO_RECORD(&ring, "a new cgroup generates only one record");
+	ASSERT_RECORD(&ring, NULL, NONE, "a new cgroup generates only one record");
 }
 
 TEST(sample_has_the_cgroup)
@@ -50,7 +50,7 @@ TEST(sample_has_the_cgroup)
 		work_touch_pages(e.attr.sample_period);
 		ASSERT_OK(event_disable(&e));
 		ASSERT_RECORD(&ring, &record, SAMPLE, "each sample_period generates a sample");
-		EXPECT_EXACT((ino_t)record.sample.cgroup, cgroups[i].id,
+		EXPECT_VALUE((ino_t)record.sample.cgroup, cgroups[i].id,
 			     "PERF_SAMPLE_CGROUP is the task's cgroup id");
 		count_records(&ring, PERF_RECORD_SAMPLE);
 	}

@@ -10,17 +10,19 @@ FIXTURE(comm)
 	struct ring ring;
 };
 
-FIXTURE_FINISH(comm);
-
 FIXTURE_SETUP(comm)
 {
-	placement_enter(false);
+	target_enter(false);
 	event_init_dummy(&self->e);
 	self->e.attr.comm = 1;
 	self->e.attr.comm_exec = 1;
 	self->e.attr.inherit = 1;
-	ASSERT_OK(event_open_with_options(&self->e, 0, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&self->e, 0, target_cpu(), -1));
 	ring_attach(&self->ring, &self->e, 1);
+}
+
+FIXTURE_TEARDOWN(comm)
+{
 }
 
 static void rename_task(void *name)
@@ -33,12 +35,12 @@ static void expect_comm(struct ring *ring, pid_t pid, pid_t tid, const char *nam
 	struct record record;
 
 	ASSERT_RECORD(ring, &record, COMM, "a comm change generates a COMM record");
-	EXPECT_TEXT(record.name, name, "COMM has the new name");
-	EXPECT_EXACT(record.pid, pid, "COMM has the task's pid");
-	EXPECT_EXACT(record.tid, tid, "COMM has the task's tid");
-	EXPECT_EXACT(record.header.misc, misc, "only exec sets PERF_RECORD_MISC_COMM_EXEC");
+	EXPECT_VALUE(record.name, name, "COMM has the new name");
+	EXPECT_VALUE(record.pid, pid, "COMM has the task's pid");
+	EXPECT_VALUE(record.tid, tid, "COMM has the task's tid");
+	EXPECT_VALUE(record.header.misc, misc, "only exec sets PERF_RECORD_MISC_COMM_EXEC");
 	for (size_t i = strlen(record.name); i % sizeof(u64); i++)
-		EXPECT_EXACT(record.name[i], 0, "comm is padded with zeros");
+		EXPECT_VALUE(record.name[i], 0, "comm is padded with zeros");
 }
 
 TEST_F(comm, of_every_length)
@@ -50,7 +52,7 @@ TEST_F(comm, of_every_length)
 		rename_task(name);
 		expect_comm(&self->ring, getpid(), gettid(), name, 0);
 	}
-	EXPECT_NO_RECORD(&self->ring, "a comm change generates only one record");
+	ASSERT_RECORD(&self->ring, NULL, NONE, "a comm change generates only one record");
 }
 
 TEST_F(comm, of_a_thread)
@@ -73,7 +75,7 @@ TEST_F(comm, at_exec)
 	count_records(&self->ring, PERF_RECORD_FORK);
 	child_exec(child);
 	expect_comm(&self->ring, child->pid, child->pid, "exe", PERF_RECORD_MISC_COMM_EXEC);
-	EXPECT_NO_RECORD(&self->ring, "exec generates only one record");
+	ASSERT_RECORD(&self->ring, NULL, NONE, "exec generates only one record");
 }
 
 TEST_HARNESS_MAIN

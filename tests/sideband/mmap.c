@@ -32,7 +32,6 @@ FIXTURE_VARIANT(mapping)
 FIXTURE_VARIANT_ADD(mapping, mmap) { PERF_RECORD_MMAP };
 FIXTURE_VARIANT_ADD(mapping, mmap2) { PERF_RECORD_MMAP2 };
 FIXTURE_VARIANT_ADD(mapping, build_id) { PERF_RECORD_MMAP2, true };
-FIXTURE_FINISH(mapping);
 
 FIXTURE_SETUP(mapping)
 {
@@ -57,6 +56,10 @@ FIXTURE_SETUP(mapping)
 	ASSERT_OK(event_enable(&self->e));
 }
 
+FIXTURE_TEARDOWN(mapping)
+{
+}
+
 static void expect_mapping(struct ring *ring, struct record *record, const char *start,
 			   size_t length, int prot, int flags)
 {
@@ -66,15 +69,15 @@ static void expect_mapping(struct ring *ring, struct record *record, const char 
 		ASSERT_RECORD(ring, record, MMAP2, "a new mapping generates a record");
 	else
 		ASSERT_RECORD(ring, record, MMAP, "a new mapping generates a record");
-	EXPECT_EXACT(record->pid, getpid(), "the record has the task's pid");
-	EXPECT_EXACT(record->tid, gettid(), "the record has the task's tid");
-	EXPECT_EXACT(record->mmap.addr, (uintptr_t)start, "the record has the address");
-	EXPECT_EXACT(record->mmap.length, length, "the record has the length");
-	EXPECT_EXACT(record->header.misc & ~PERF_RECORD_MISC_MMAP_BUILD_ID,
+	EXPECT_VALUE(record->pid, getpid(), "the record has the task's pid");
+	EXPECT_VALUE(record->tid, gettid(), "the record has the task's tid");
+	EXPECT_VALUE(record->mmap.addr, (uintptr_t)start, "the record has the address");
+	EXPECT_VALUE(record->mmap.length, length, "the record has the length");
+	EXPECT_VALUE(record->header.misc & ~PERF_RECORD_MISC_MMAP_BUILD_ID,
 		     PERF_RECORD_MISC_USER | (prot & PROT_EXEC ? 0 : PERF_RECORD_MISC_MMAP_DATA),
 		     "only non-executable mappings set PERF_RECORD_MISC_MMAP_DATA");
-	EXPECT_EXACT(record->mmap.prot, mmap2 ? prot : 0, "MMAP2 has the protection");
-	EXPECT_EXACT(record->mmap.flags, mmap2 ? flags : 0, "MMAP2 has the flags");
+	EXPECT_VALUE(record->mmap.prot, mmap2 ? prot : 0, "MMAP2 has the protection");
+	EXPECT_VALUE(record->mmap.flags, mmap2 ? flags : 0, "MMAP2 has the flags");
 }
 
 /* This program's build ID, from its ELF notes. Empty if the linker emitted none. */
@@ -133,10 +136,10 @@ TEST_F(mapping, of_a_file)
 		start = (char *)ASSERT_OK(
 			mmap(NULL, 2 * page, kinds[i][0], kinds[i][1], self->fd, offset));
 		expect_mapping(&self->ring, &record, start, 2 * page, kinds[i][0], kinds[i][1]);
-		EXPECT_EXACT(record.mmap.offset, offset, "pgoff is the file offset in bytes");
+		EXPECT_VALUE(record.mmap.offset, offset, "pgoff is the file offset in bytes");
 		EXPECT_THAT(strlen(record.name) > 1 && strstr(self->path, record.name),
 			    "filename ('%s') is the file's path", record.name);
-		EXPECT_EXACT(record.mmap.build_id.count, variant->build_id ? id.count : 0,
+		EXPECT_VALUE(record.mmap.build_id.count, variant->build_id ? id.count : 0,
 			     "MMAP2 has a build ID only with attr.build_id");
 		if (record.mmap.build_id.count)
 			EXPECT_THAT(!memcmp(record.mmap.build_id.bytes, id.bytes, id.count),
@@ -159,8 +162,8 @@ TEST_F(mapping, without_a_file)
 	count_records(&self->ring, variant->type);
 	ASSERT_OK(mprotect(start, page, PROT_READ | PROT_EXEC));
 	expect_mapping(&self->ring, &record, start, page, PROT_READ | PROT_EXEC, MAP_PRIVATE);
-	EXPECT_TEXT(record.name, "//anon", "anonymous memory is named //anon");
-	EXPECT_EXACT(record.mmap.inode | record.mmap.major | record.mmap.minor |
+	EXPECT_VALUE(record.name, "//anon", "anonymous memory is named //anon");
+	EXPECT_VALUE(record.mmap.inode | record.mmap.major | record.mmap.minor |
 			     (record.header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID),
 		     0, "anonymous memory has no device, inode or build ID");
 
@@ -169,7 +172,7 @@ TEST_F(mapping, without_a_file)
 		expect_mapping(&self->ring, &record, start, page, PROT_READ,
 			       MAP_PRIVATE | MAP_LOCKED);
 	ASSERT_OK(munmap(start, page));
-	EXPECT_NO_RECORD(&self->ring, "munmap() generates no record");
+	ASSERT_RECORD(&self->ring, NULL, NONE, "munmap() generates no record");
 }
 
 TEST_F(mapping, of_the_heap)
@@ -184,7 +187,7 @@ TEST_F(mapping, of_the_heap)
 	ASSERT_OK(mprotect(start, page, PROT_READ));
 	syscall(SYS_brk, end);
 	expect_mapping(&self->ring, &record, start, page, PROT_READ, MAP_PRIVATE);
-	EXPECT_TEXT(record.name, "[heap]", "a heap mapping is named [heap]");
+	EXPECT_VALUE(record.name, "[heap]", "a heap mapping is named [heap]");
 }
 
 TEST_F(mapping, at_exec)
@@ -200,7 +203,7 @@ TEST_F(mapping, at_exec)
 	ring_attach(&ring, &e, RING_BYTES);
 	child_exec(child);
 	while (next_record(&ring, &record)) {
-		EXPECT_EXACT(record.pid, child->pid, "the record has the task's pid");
+		EXPECT_VALUE(record.pid, child->pid, "the record has the task's pid");
 		program |= strstr(self->path, record.name) &&
 			   !(record.header.misc & PERF_RECORD_MISC_MMAP_DATA);
 		stack |= !strcmp(record.name, "[stack]");

@@ -6,7 +6,7 @@
 #include <sys/sysmacros.h>
 #include <sys/wait.h>
 
-#include "lib/privilege.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 
 static void expect_namespaces(struct ring *ring, pid_t pid, pid_t tid)
@@ -19,9 +19,9 @@ static void expect_namespaces(struct ring *ring, pid_t pid, pid_t tid)
 	struct record record;
 
 	ASSERT_RECORD(ring, &record, NAMESPACES, "fork or unshare generates a NAMESPACES record");
-	EXPECT_EXACT(record.pid, pid, "the record has the task's pid");
-	EXPECT_EXACT(record.tid, tid, "the record has the task's tid");
-	if (!EXPECT_RANGE(record.namespaces.count / 2, NR_NAMESPACES, ~0U,
+	EXPECT_VALUE(record.pid, pid, "the record has the task's pid");
+	EXPECT_VALUE(record.tid, tid, "the record has the task's tid");
+	if (!EXPECT_VALUE(record.namespaces.count / 2, at_least(NR_NAMESPACES),
 			  "nr_namespaces covers every namespace type"))
 		return;
 	for (size_t i = 0; i < NR_NAMESPACES; i++) {
@@ -31,11 +31,11 @@ static void expect_namespaces(struct ring *ring, pid_t pid, pid_t tid)
 
 		snprintf(path, sizeof(path), "/proc/%d/ns/%s", tid, names[i]);
 		stat(path, &link);
-		EXPECT_EXACT(record.namespaces.words[2 * i], link.st_dev, "dev matches %s", path);
-		EXPECT_EXACT(record.namespaces.words[2 * i + 1], link.st_ino, "inode matches %s",
+		EXPECT_VALUE(record.namespaces.words[2 * i], link.st_dev, "dev matches %s", path);
+		EXPECT_VALUE(record.namespaces.words[2 * i + 1], link.st_ino, "inode matches %s",
 			     path);
 	}
-	EXPECT_NO_RECORD(ring, "fork or unshare generates only one record");
+	ASSERT_RECORD(ring, NULL, NONE, "fork or unshare generates only one record");
 }
 
 FIXTURE(namespaces)
@@ -43,8 +43,6 @@ FIXTURE(namespaces)
 	struct event e;
 	struct ring ring;
 };
-
-FIXTURE_FINISH(namespaces);
 
 FIXTURE_SETUP(namespaces)
 {
@@ -55,6 +53,10 @@ FIXTURE_SETUP(namespaces)
 	if (event_open(&self->e) && errno == EACCES)
 		case_skip("needs CAP_PERFMON in the initial user namespace");
 	ring_attach(&self->ring, &self->e, 1);
+}
+
+FIXTURE_TEARDOWN(namespaces)
+{
 }
 
 TEST_F(namespaces, at_birth)

@@ -61,7 +61,7 @@ static pid_t generate_all_records(void)
 	pid_t tid = child->pid;
 
 	child_finish(child);
-	emit_number(1);
+	emit_comm(1);
 	for (int prot = PROT_READ; prot <= (PROT_READ | PROT_EXEC); prot += PROT_EXEC)
 		ASSERT_OK(mmap(NULL, getpagesize(), prot, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 	leave_cpu();
@@ -105,7 +105,7 @@ static void expect_types(struct listener *listener, const struct request *reques
 /* Closing an identical event must leave nr_comm_events, nr_mmap_events etc. above zero. */
 static void try_each_alone(pid_t pid)
 {
-	placement_enter(false);
+	target_enter(false);
 	for (const struct request *request = requests; request < requests + ARRAY_SIZE(requests);
 	     request++) {
 		struct listener duplicate, listener;
@@ -143,7 +143,7 @@ static void listen_all_at_once(int cpu, int other_cpu)
 
 	move_to_cpu(0, cpu);
 	for (size_t i = 0; i < count; i++)
-		listen_to(&listeners[i], &requests[i], i % 2 ? ORIGIN_FIELDS : 0, 0);
+		listen_to(&listeners[i], &requests[i], i % 2 ? SAMPLE_ID_FIELDS : 0, 0);
 	generate_all_records();
 	move_to_cpu(0, other_cpu);
 	for (size_t i = 0; i < count; i++)
@@ -158,12 +158,12 @@ static void listen_all_at_once(int cpu, int other_cpu)
 
 TEST(beside_other_listeners)
 {
-	placement_enter(false);
-	if (placement_has_other_cpu()) {
-		listen_all_at_once(placement_cpu(), placement_other_cpu());
-		listen_all_at_once(placement_other_cpu(), placement_cpu());
+	target_enter(false);
+	if (target_has_other_cpu()) {
+		listen_all_at_once(target_cpu(), target_other_cpu());
+		listen_all_at_once(target_other_cpu(), target_cpu());
 	} else {
-		listen_all_at_once(placement_cpu(), placement_cpu());
+		listen_all_at_once(target_cpu(), target_cpu());
 	}
 }
 
@@ -178,9 +178,9 @@ TEST(once_among_events_of_other_pmus)
 	ASSERT_OK(event_open(&clock));
 	ASSERT_OK(event_open(&e));
 	ring_attach(&ring, &e, 1);
-	emit_number(1);
-	ASSERT_NUMBERS(&ring, 1, 1, "a comm change generates a COMM record");
-	EXPECT_NO_RECORD(&ring, "a comm change generates only one record");
+	emit_comm(1);
+	ASSERT_COMMS(&ring, 1, 1, "a comm change generates a COMM record");
+	ASSERT_RECORD(&ring, NULL, NONE, "a comm change generates only one record");
 }
 
 TEST(trailer)
@@ -188,27 +188,27 @@ TEST(trailer)
 	const struct request all = { "all", { .comm = 1, .mmap = 1, .context_switch = 1 } };
 	const u64 fields[] = { PERF_SAMPLE_TID,	      PERF_SAMPLE_TIME, PERF_SAMPLE_ID,
 			       PERF_SAMPLE_STREAM_ID, PERF_SAMPLE_CPU,	PERF_SAMPLE_IDENTIFIER,
-			       ORIGIN_FIELDS };
+			       SAMPLE_ID_FIELDS };
 	struct listener listeners[ARRAY_SIZE(fields)];
-	struct moment moment = { .pid = getpid() };
+	struct expected_sample_id expected_id = { .pid = getpid() };
 	struct record record;
 
-	placement_enter(false);
-	moment.cpu = placement_cpu();
-	moment.time.least = wall_ns();
+	target_enter(false);
+	expected_id.cpu = target_cpu();
+	expected_id.time.min = wall_ns();
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 		listen_to(&listeners[i], &all, fields[i], getpid());
-	moment.tid = gettid();
+	expected_id.tid = gettid();
 	generate_all_records();
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 		ASSERT_OK(event_disable(&listeners[i].e));
-	moment.time.most = wall_ns();
+	expected_id.time.max = wall_ns();
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
-		struct moment since = moment;
+		struct expected_sample_id since = expected_id;
 
 		EXPECT_THAT(ring_head(&listeners[i].ring), "side-band records are generated");
 		while (next_record(&listeners[i].ring, &record))
-			expect_origin(&listeners[i].e, &record, &since);
+			expect_sample_id(&listeners[i].e, &record, &since);
 	}
 }
 

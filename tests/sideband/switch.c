@@ -12,14 +12,14 @@
 
 static void open_switches(struct event *e, struct ring *ring, pid_t pid)
 {
-	placement_enter(false);
+	target_enter(false);
 	event_init_dummy(e);
 	e->attr.disabled = 1;
 	e->attr.context_switch = 1;
 	e->attr.sample_id_all = 1;
 	e->attr.sample_type = PERF_SAMPLE_TID;
 	e->attr.inherit = !pid;
-	ASSERT_OK(event_open_with_options(e, pid, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(e, pid, target_cpu(), -1));
 	ring_attach(ring, e, RING_BYTES);
 }
 
@@ -29,9 +29,9 @@ static void switch_both_ways(struct child *child)
 	for (int round = 0; round < ROUNDS; round++) {
 		child_work(child, &source_task_clock, 0);
 		leave_cpu();
-		if (placement_has_other_cpu()) {
-			move_to_cpu(0, placement_other_cpu());
-			move_to_cpu(0, placement_cpu());
+		if (target_has_other_cpu()) {
+			move_to_cpu(0, target_other_cpu());
+			move_to_cpu(0, target_cpu());
 		}
 	}
 }
@@ -55,15 +55,15 @@ TEST(of_a_task)
 	getrusage(RUSAGE_THREAD, &after);
 
 	while (next_record(&ring, &record)) {
-		EXPECT_EXACT(record.header.type, PERF_RECORD_SWITCH,
+		EXPECT_VALUE(record.header.type, PERF_RECORD_SWITCH,
 			     "a task event gets PERF_RECORD_SWITCH");
 		if (record.origin.tid != (unsigned int)gettid()) {
-			EXPECT_EXACT(record.origin.tid, child->pid,
+			EXPECT_VALUE(record.origin.tid, child->pid,
 				     "only the task and its child are reported");
 			continue;
 		}
 		out = !out;
-		EXPECT_EXACT(record.header.misc & (out ? ~PERF_RECORD_MISC_SWITCH_OUT_PREEMPT : ~0),
+		EXPECT_VALUE(record.header.misc & (out ? ~PERF_RECORD_MISC_SWITCH_OUT_PREEMPT : ~0),
 			     out ? PERF_RECORD_MISC_SWITCH_OUT : 0,
 			     "switch-out and switch-in alternate");
 		if (record.header.misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT)
@@ -73,8 +73,9 @@ TEST(of_a_task)
 	}
 	EXPECT_THAT(!out, "each switch-out is followed by a switch-in");
 	/* Switches on the other CPU are not recorded. */
-	EXPECT_RANGE(sleeps + preemptions, 2 * ROUNDS,
-		     after.ru_nvcsw + after.ru_nivcsw - before.ru_nvcsw - before.ru_nivcsw,
+	EXPECT_VALUE(sleeps + preemptions,
+		     between(2 * ROUNDS,
+			     after.ru_nvcsw + after.ru_nivcsw - before.ru_nvcsw - before.ru_nivcsw),
 		     "each context switch is reported once");
 }
 
@@ -87,7 +88,7 @@ TEST(tells_preemption_from_sleep)
 	struct ring ring;
 	struct event e;
 
-	placement_enter(false);
+	target_enter(false);
 	child = child_start();
 	open_switches(&e, &ring, getpid());
 	child_keep_working(child, &source_task_clock);
@@ -107,8 +108,10 @@ TEST(tells_preemption_from_sleep)
 			       (PERF_RECORD_MISC_SWITCH_OUT | PERF_RECORD_MISC_SWITCH_OUT_PREEMPT);
 		sleeps += record.header.misc == PERF_RECORD_MISC_SWITCH_OUT;
 	}
-	EXPECT_RANGE(preemptions, 1, ~0U, "sched_yield() sets PERF_RECORD_MISC_SWITCH_OUT_PREEMPT");
-	EXPECT_RANGE(sleeps, 1, ~0U, "sleeping does not set PERF_RECORD_MISC_SWITCH_OUT_PREEMPT");
+	EXPECT_VALUE(preemptions, at_least(1),
+		     "sched_yield() sets PERF_RECORD_MISC_SWITCH_OUT_PREEMPT");
+	EXPECT_VALUE(sleeps, at_least(1),
+		     "sleeping does not set PERF_RECORD_MISC_SWITCH_OUT_PREEMPT");
 }
 
 TEST(of_a_cpu)
@@ -129,7 +132,7 @@ TEST(of_a_cpu)
 
 	/* A busy CPU may fill the ring buffer. */
 	while (next_record(&ring, &record) && record.header.type != PERF_RECORD_LOST) {
-		EXPECT_EXACT(record.header.type, PERF_RECORD_SWITCH_CPU_WIDE,
+		EXPECT_VALUE(record.header.type, PERF_RECORD_SWITCH_CPU_WIDE,
 			     "a CPU-wide event gets PERF_RECORD_SWITCH_CPU_WIDE");
 		if (record.header.misc & PERF_RECORD_MISC_SWITCH_OUT) {
 			last_out = record;
@@ -142,20 +145,20 @@ TEST(of_a_cpu)
 		if (last_out.pid == record.pid && record.pid &&
 		    record.pid != (unsigned int)getpid())
 			continue;
-		EXPECT_EXACT(last_out.tid, child->pid,
+		EXPECT_VALUE(last_out.tid, child->pid,
 			     "on switch-out, next_prev_tid is the next task");
-		EXPECT_EXACT(last_out.pid, getpid(),
+		EXPECT_VALUE(last_out.pid, getpid(),
 			     "on switch-out, next_prev_pid is the next task");
 		/* A reaped task no longer has a tid. */
 		if (record.tid != ~0U)
-			EXPECT_EXACT(record.tid, last_out.origin.tid,
+			EXPECT_VALUE(record.tid, last_out.origin.tid,
 				     "on switch-in, next_prev_tid is the previous task");
 	}
 	if (ring_head(&ring) < ring.size / 2)
-		EXPECT_RANGE(own, ROUNDS, ~0U, "each switch to the task is reported");
+		EXPECT_VALUE(own, at_least(ROUNDS), "each switch to the task is reported");
 }
 
-/* A thread is reaped before its final context switch. */
+/* A thread is reaped before its final context switch, and may be preempted in between. */
 TEST(of_the_idle_task_and_the_dead)
 {
 	bool out = false, saw_reaped = false;
@@ -163,24 +166,27 @@ TEST(of_the_idle_task_and_the_dead)
 	struct record record;
 	struct ring ring;
 	struct event e;
+	u64 deadline;
 
 	REQUIRE(cpu_wide);
 	open_switches(&e, &ring, -1);
 	thread = child_start_thread();
 	ASSERT_OK(event_enable(&e));
 	child_finish(thread);
-	leave_cpu();
-	ASSERT_OK(event_disable(&e));
-	while (next_record(&ring, &record) && record.header.type != PERF_RECORD_LOST) {
-		out = !out;
-		if (!EXPECT_EXACT(!!(record.header.misc & PERF_RECORD_MISC_SWITCH_OUT), out,
-				  "switch-out and switch-in alternate on a CPU"))
-			return;
-		saw_reaped |= record.origin.tid == ~0U;
+	for (deadline = wall_ns() + SEC; !saw_reaped && wall_ns() < deadline;) {
+		leave_cpu();
+		while (next_record(&ring, &record)) {
+			if (record.header.type == PERF_RECORD_LOST)
+				case_too_noisy(
+					"other tasks' context switches filled the ring buffer");
+			out = !out;
+			if (!EXPECT_VALUE(!!(record.header.misc & PERF_RECORD_MISC_SWITCH_OUT), out,
+					  "switch-out and switch-in alternate on a CPU"))
+				return;
+			saw_reaped |= record.origin.tid == ~0U;
+		}
 	}
-	/* The thread may be preempted for a long time between reaping and its final switch. */
-	if (ring_head(&ring) < ring.size / 2)
-		EXPECT_NOISY(&e, !saw_reaped, exactly(0), "a reaped task is reported with tid -1");
+	EXPECT_THAT(saw_reaped, "a reaped task is reported with tid -1");
 }
 
 TEST_HARNESS_MAIN

@@ -15,19 +15,22 @@ FIXTURE_VARIANT(task)
 
 FIXTURE_VARIANT_ADD(task, inherited) { false };
 FIXTURE_VARIANT_ADD(task, cpu_wide) { true };
-FIXTURE_FINISH(task);
 
 FIXTURE_SETUP(task)
 {
-	placement_enter(false);
+	target_enter(false);
 	event_init_dummy(&self->e);
 	self->e.attr.task = 1;
 	self->e.attr.inherit = !variant->cpu_wide;
 	event_use_clock(&self->e, CLOCK_MONOTONIC_RAW);
 	if (variant->cpu_wide)
 		REQUIRE(cpu_wide);
-	ASSERT_OK(event_open_with_options(&self->e, -variant->cpu_wide, placement_cpu(), -1));
+	ASSERT_OK(event_open_with_options(&self->e, -variant->cpu_wide, target_cpu(), -1));
 	ring_attach(&self->ring, &self->e, RING_BYTES);
+}
+
+FIXTURE_TEARDOWN(task)
+{
 }
 
 struct task_record {
@@ -45,18 +48,18 @@ static void expect_once(struct ring *ring, unsigned int type, struct task_record
 		if (ring->event->pid == -1 && record.tid != (unsigned int)expected.tid)
 			continue;
 		seen++;
-		EXPECT_EXACT(record.header.type, type,
+		EXPECT_VALUE(record.header.type, type,
 			     "fork generates FORK and exit generates EXIT");
-		EXPECT_EXACT(record.pid, expected.pid, "the record has the task's pid");
-		EXPECT_EXACT(record.tid, expected.tid, "the record has the task's tid");
-		EXPECT_EXACT(record.task.parent_pid, expected.parent_pid,
+		EXPECT_VALUE(record.pid, expected.pid, "the record has the task's pid");
+		EXPECT_VALUE(record.tid, expected.tid, "the record has the task's tid");
+		EXPECT_VALUE(record.task.parent_pid, expected.parent_pid,
 			     "ppid is the parent's pid");
-		EXPECT_EXACT(record.task.parent_tid, expected.parent_tid,
+		EXPECT_VALUE(record.task.parent_tid, expected.parent_tid,
 			     "ptid is the parent's tid");
-		EXPECT_RANGE(record.task.time, expected.not_before, wall_ns(),
+		EXPECT_VALUE(record.task.time, between(expected.not_before, wall_ns()),
 			     "the record has the time of the fork or exit");
 	}
-	EXPECT_EXACT(seen, 1, "exactly one %s record is generated", record_type_name(type));
+	EXPECT_VALUE(seen, 1, "exactly one %s record is generated", record_type_name(type));
 }
 
 TEST_F(task, process)

@@ -20,10 +20,14 @@ FIXTURE_SETUP(bracket)
 	ASSERT_OK(event_open(&self->e));
 }
 
+FIXTURE_TEARDOWN(bracket)
+{
+}
+
 static void expect_times(struct event *e, u64 ns, const char *rule)
 {
 	ASSERT_OK(event_read(e));
-	EXPECT_TIME(e, enabled, ns, "%s", rule);
+	EXPECT_NOISY(e, e->result.enabled, time_bound(ns), "%s", rule);
 	EXPECT_RESULT(e, running, e->result.enabled,
 		      "time_running equals time_enabled without multiplexing");
 }
@@ -31,7 +35,6 @@ static void expect_times(struct event *e, u64 ns, const char *rule)
 TEST_F(bracket, passes_while_enabled)
 {
 	work_spin(SPIN);
-	noise_restart();
 	for (int window = 1; window <= 2; window++) {
 		ASSERT_OK(event_enable(&self->e));
 		work_spin(SPIN);

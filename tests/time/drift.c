@@ -11,10 +11,10 @@
 
 static u64 timed_read(struct event *e, struct range *when)
 {
-	when->least = wall_ns();
+	when->min = wall_ns();
 	ASSERT_OK(event_read(e));
-	when->most = wall_ns();
-	return when->most - when->least;
+	when->max = wall_ns();
+	return when->max - when->min;
 }
 
 TEST(cpu_clock_keeps_pace)
@@ -30,7 +30,7 @@ TEST(cpu_clock_keeps_pace)
 	own = e;
 	/* Another task's pinned event would briefly stop a flexible event from counting. */
 	e.attr.pinned = 1;
-	ASSERT_OK(event_open_with_cpu(&e, placement_cpu()));
+	ASSERT_OK(event_open_with_cpu(&e, target_cpu()));
 	/* Scheduling the task's own events in and out must not affect the CPU context's time. */
 	ASSERT_OK(event_open(&own));
 	slack = timed_read(&e, &start);
@@ -38,11 +38,15 @@ TEST(cpu_clock_keeps_pace)
 	work_sleep(DURATION);
 	slack += timed_read(&e, &end);
 	elapsed = e.result.enabled - first.enabled;
-	EXPECT_RANGE(elapsed, end.least - start.most - clock_drift(elapsed),
-		     end.most - start.least + clock_drift(elapsed),
+	EXPECT_VALUE(elapsed,
+		     between(end.min - start.max - clock_drift(elapsed),
+			     end.max - start.min + clock_drift(elapsed)),
 		     "time_enabled tracks the wall clock");
-	EXPECT_NEAR(&e, e.result.value - first.value, elapsed, slack,
-		    "cpu-clock tracks time_enabled");
+	/* The event is stopped for a moment whenever another pinned event is added to its CPU. */
+	EXPECT_NOISY(&e, e.result.value - first.value,
+		     ((struct bound) { around(elapsed, slack), .below = SMALL_NOISE(elapsed),
+				       .evidence = "the loss is small" }),
+		     "cpu-clock tracks time_enabled");
 }
 
 /* Both are deltas of ctx->time. */

@@ -16,6 +16,10 @@ FIXTURE_SETUP(group)
 	group_init_source(self->members, 2, variant->source);
 }
 
+FIXTURE_TEARDOWN(group)
+{
+}
+
 TEST_F(group, fresh_in_a_group_read)
 {
 	struct event *leader = self->members, *sibling = leader + 1;
@@ -29,7 +33,8 @@ TEST_F(group, fresh_in_a_group_read)
 
 		work_spin(SPIN);
 		ASSERT_OK(event_read(reader));
-		EXPECT_TIME(reader, enabled, (i + 1) * SPIN, "a group read updates time_enabled");
+		EXPECT_NOISY(reader, reader->result.enabled, time_bound((i + 1) * SPIN),
+			     "a group read updates time_enabled");
 		EXPECT_RESULT(reader, running, reader->result.enabled,
 			      "time_running equals time_enabled");
 	}
@@ -41,19 +46,19 @@ TEST_F(group, same_for_each_member)
 
 	group_open(self->members, 2);
 	work_spin(SPIN);
-	noise_restart();
 	ASSERT_OK(event_enable(leader));
 	work_spin(SPIN);
 	ASSERT_OK(event_read(sibling));
-	EXPECT_TIME(sibling, enabled, SPIN,
-		    "a sibling's time_enabled starts with its leader's, and read() updates it");
+	EXPECT_NOISY(sibling, sibling->result.enabled, time_bound(SPIN),
+		     "a sibling's time_enabled starts with its leader's, and read() updates it");
 
 	leave_cpu();
 	work_spin(SPIN);
 	ASSERT_OK(event_disable(leader));
 	work_spin(SPIN);
 	read_each(self->members, 2);
-	EXPECT_TIME(sibling, enabled, 2 * SPIN, "a sibling's time_enabled stops with its leader's");
+	EXPECT_NOISY(sibling, sibling->result.enabled, time_bound(2 * SPIN),
+		     "a sibling's time_enabled stops with its leader's");
 	EXPECT_RESULT(sibling, enabled, leader->result.enabled,
 		      "members have the same time_enabled");
 	EXPECT_RESULT(sibling, running, leader->result.running,

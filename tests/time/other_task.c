@@ -18,14 +18,13 @@ TEST_F(other_task, follows_that_task)
 	event_init_source(&e, variant->source);
 	e.attr.disabled = 0;
 	child = child_start();
-	move_to_cpu(child->pid, placement_other_cpu());
-	noise_restart();
+	move_to_cpu(child->pid, target_other_cpu());
 	ASSERT_OK(event_open_with_pid(&e, child->pid));
 	child_keep_working(child, spin);
 	units = child_units(child);
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT_IN(&e, enabled, between(units * spin->per_unit, noise_elapsed_ns()),
-			 "read() updates time_enabled of a task on another CPU");
+	EXPECT_RESULT(&e, enabled, between(units * spin->per_unit, elapsed_ns()),
+		      "read() updates time_enabled of a task on another CPU");
 	EXPECT_RESULT(&e, running, e.result.enabled, "time_running equals time_enabled");
 
 	child_stop_working(child);
@@ -38,9 +37,9 @@ TEST_F(other_task, follows_that_task)
 	child_work(child, spin, 1);
 	child_finish(child);
 	ASSERT_OK(event_read(&e));
-	EXPECT_RESULT_IN(&e, enabled,
-			 between(mark.enabled + spin->per_unit, mark.enabled + noise_elapsed_ns()),
-			 "time_enabled advances until the task exits");
+	EXPECT_RESULT(&e, enabled,
+		      between(mark.enabled + spin->per_unit, mark.enabled + elapsed_ns()),
+		      "time_enabled advances until the task exits");
 	EXPECT_RESULT(&e, running, e.result.enabled, "time_running equals time_enabled");
 	mark = e.result;
 	ASSERT_OK(event_read(&e));

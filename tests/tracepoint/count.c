@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A tracepoint event counts each hit, and PERF_SAMPLE_RAW has the tracepoint's fields. */
-#include "lib/probe.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
+#include "tests/common/trace.h"
 
 #define RENAME "task/task_rename"
 
 TEST(obeys_the_general_rules)
 {
-	expect_general_rules(&source_tracepoint);
+	expect_trace_rules(&source_tracepoint);
 }
 
 static long raw_number(const struct record *record, const char *field, size_t size)
@@ -15,7 +16,7 @@ static long raw_number(const struct record *record, const char *field, size_t si
 	size_t offset = tracepoint_field(RENAME, field);
 	const void *at = record->sample.raw.bytes + offset;
 
-	if (!EXPECT_RANGE(offset + size, 0, record->sample.raw.count,
+	if (!EXPECT_VALUE(offset + size, between(0, record->sample.raw.count),
 			  "the raw data covers each field"))
 		case_stop();
 	return size == sizeof(short) ? *(const unsigned short *)at : *(const int *)at;
@@ -36,23 +37,24 @@ TEST(has_raw_data)
 		ASSERT_OK(event_open(&events[i]));
 		ring_attach(&rings[i], &events[i], 1);
 	}
-	emit_numbers(1, 4);
+	emit_comms(1, 4);
 	for (int i = 0; i < 2; i++) {
 		for (int number = 1 + i; number <= 4; number += 1 + i) {
 			ASSERT_RECORD(&rings[i], &record, SAMPLE,
 				      "each sample_period generates a sample");
-			expect_origin(&events[i], &record,
-				      &(struct moment) { .cpu = placement_cpu() });
-			EXPECT_EXACT(raw_number(&record, " common_type;", sizeof(short)),
+			expect_sample_id(&events[i], &record,
+					 &(struct expected_sample_id) { .cpu = target_cpu() });
+			EXPECT_VALUE(raw_number(&record, " common_type;", sizeof(short)),
 				     events[i].attr.config, "common_type is the tracepoint id");
-			EXPECT_RANGE(raw_number(&record, " common_pid;", sizeof(int)), 1, INT_MAX,
-				     "common_pid is a valid pid");
-			EXPECT_EXACT(strtol((char *)record.sample.raw.bytes +
+			EXPECT_VALUE(raw_number(&record, " common_pid;", sizeof(int)),
+				     between(1, INT_MAX), "common_pid is a valid pid");
+			EXPECT_VALUE(strtol((char *)record.sample.raw.bytes +
 						    tracepoint_field(RENAME, " newcomm["),
 					    NULL, 10),
 				     number, "the raw data has the tracepoint's fields");
 		}
-		EXPECT_NO_RECORD(&rings[i], "only a full sample_period generates a sample");
+		ASSERT_RECORD(&rings[i], NULL, NONE,
+			      "only a full sample_period generates a sample");
 	}
 }
 
@@ -67,7 +69,7 @@ TEST(is_in_the_kernel)
 	ASSERT_OK(event_open(&user_only));
 	source_work(&source_tracepoint, 1);
 	ASSERT_OK(event_read(&user_only));
-	EXPECT_COUNT(&user_only, 0, "exclude_kernel omits a kernel tracepoint's hits");
+	EXPECT_NOISY_COUNT(&user_only, 0, "exclude_kernel omits a kernel tracepoint's hits");
 
 	unknown.attr.config = UINT16_MAX;
 	EXPECT_THAT(event_open(&unknown) && (errno == EINVAL || errno == ENOENT),
@@ -92,7 +94,7 @@ TEST(reaches_the_task_that_it_names)
 	events[2].attr.pinned = 1;
 	child = child_start();
 	for (int i = 0; i < 3; i++)
-		ASSERT_OK(event_open_with_options(&events[i], child->pid, placement_cpu(),
+		ASSERT_OK(event_open_with_options(&events[i], child->pid, target_cpu(),
 						  i == 1 ? events->fd : -1));
 	child_work(child, &source_tracepoint, 0);
 	child_await_sleep(child);
@@ -104,8 +106,8 @@ TEST(reaches_the_task_that_it_names)
 		child_await_sleep(child);
 		ASSERT_OK(event_read(&events[i]));
 		/* The child's reply may also wake its parent, and an interrupt any task. */
-		EXPECT_RESULT_IN(&events[i], value, between(mark.value + 1, ~0ULL),
-				 "sched_waking counts for the woken task");
+		EXPECT_RESULT(&events[i], value, at_least(mark.value + 1),
+			      "sched_waking counts for the woken task");
 	}
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PERF_EVENT_IOC_SET_FILTER selects which tracepoint hits count, in inherited events too. */
-#include "lib/probe.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
 
 static int set_filter(struct event *e, const char *filter)
@@ -10,7 +10,7 @@ static int set_filter(struct event *e, const char *filter)
 
 static void emit_twenty(void *unused)
 {
-	emit_numbers(0, 20);
+	emit_comms(0, 20);
 }
 
 TEST(selects_hits)
@@ -61,7 +61,7 @@ TEST(has_no_programs_at_first)
 	if (event_ioctl(&e, PERF_EVENT_IOC_QUERY_BPF, (uintptr_t)&query) &&
 	    (errno == EOPNOTSUPP || errno == EPERM))
 		case_skip("needs CONFIG_BPF_EVENTS and CAP_PERFMON");
-	EXPECT_EXACT(query.head.prog_cnt, 0, "a new event has no BPF program");
+	EXPECT_VALUE(query.head.prog_cnt, 0, "a new event has no BPF program");
 }
 
 TEST_HARNESS_MAIN

@@ -3,7 +3,7 @@
  * Scheduler tracepoints can target a task that is not running (__perf_task()), and
  * sched_stat_runtime adds the runtime, not 1, per hit (__perf_count()).
  */
-#include "lib/probe.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
 
 #define WAKING "sched/sched_waking"
@@ -12,7 +12,7 @@
 
 static void set_comm_to_pid(void *unused)
 {
-	emit_number(getpid());
+	emit_comm(getpid());
 }
 
 TEST(cannot_trap_the_task_that_it_names)
@@ -31,7 +31,7 @@ TEST(cannot_trap_the_task_that_it_names)
 	child_await_sleep(child);
 	snprintf(filter, sizeof(filter), "comm == \"%07u\"", child->pid);
 	for (int i = 0; i < 2; i++) {
-		ASSERT_OK(event_open_with_options(&events[i], child->pid, placement_cpu(), -1));
+		ASSERT_OK(event_open_with_options(&events[i], child->pid, target_cpu(), -1));
 		ASSERT_OK(event_ioctl(&events[i], PERF_EVENT_IOC_SET_FILTER, (uintptr_t)filter));
 		ASSERT_OK(event_enable(&events[i]));
 	}
@@ -67,7 +67,9 @@ TEST(counts_in_weights)
 	leave_cpu();
 	ASSERT_OK(event_disable(each));
 	read_each(events, 2);
-	EXPECT_NOISY(each, less(2 * RUNTIME_PERIOD, each->result.value), exactly(0),
+	/* Steal time is not runtime. */
+	EXPECT_NOISY(each, each->result.value,
+		     preemption_bound(at_least(2 * RUNTIME_PERIOD), 2 * RUNTIME_PERIOD),
 		     "a hit adds its runtime to the count");
 	while (next_record_of(&rings[0], &record, PERF_RECORD_SAMPLE)) {
 		sum += record.sample.period;
@@ -75,13 +77,13 @@ TEST(counts_in_weights)
 				    record.sample.callchain.words[0] == PERF_CONTEXT_KERNEL,
 			    "a tracepoint's callchain has kernel frames");
 	}
-	EXPECT_EXACT(sum, each->result.value, "PERF_SAMPLE_PERIOD is the hit's runtime");
+	EXPECT_VALUE(sum, each->result.value, "PERF_SAMPLE_PERIOD is the hit's runtime");
 	while (next_record(&rings[1], &record)) {
 		samples += record.header.type == PERF_RECORD_SAMPLE;
 		throttles += record.header.type == PERF_RECORD_THROTTLE;
 	}
 	if (!throttles)
-		EXPECT_EXACT(samples, periodic->result.value / RUNTIME_PERIOD,
+		EXPECT_VALUE(samples, periodic->result.value / RUNTIME_PERIOD,
 			     "a hit generates one sample per elapsed sample_period");
 }
 

@@ -3,16 +3,17 @@
  * A uprobe counts each entry to a function, a uretprobe each return, without changing its
  * behaviour.
  */
-#include "lib/privilege.h"
-#include "lib/probe.h"
+#include "lib/require/privilege.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
+#include "tests/common/trace.h"
 
 /* The ref_ctr, incremented while the function is probed. It must be file-backed. */
 static volatile unsigned short semaphore __attribute__((section(".data")));
 
 TEST(obeys_the_general_rules)
 {
-	expect_general_rules(&source_uprobe);
+	expect_trace_rules(&source_uprobe);
 }
 
 TEST(survives_a_context_swap)
@@ -26,7 +27,7 @@ TEST(survives_a_context_swap)
 	child_work(child_start(), &source_uprobe, 2);
 	source_work(&source_uprobe, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 3, "a uprobe keeps counting after a context swap");
+	EXPECT_NOISY_COUNT(&e, 3, "a uprobe keeps counting after a context swap");
 }
 
 /* All uprobes at one offset must share ref_ctr_offset, even those of a concurrent test run. */
@@ -55,16 +56,16 @@ TEST(entry_and_return)
 	ring_attach(&ring, &entry, 1);
 	ASSERT_OK(event_open(&retprobe));
 	ASSERT_OK(event_ioctl(&retprobe, PERF_EVENT_IOC_SET_OUTPUT, entry.fd));
-	EXPECT_EXACT(semaphore, 1, "a uprobe increments its reference counter");
+	EXPECT_VALUE(semaphore, 1, "a uprobe increments its reference counter");
 
 	for (unsigned long call = 0; call < 3; call++) {
-		EXPECT_EXACT(function(call), call + 1, "a probed function returns the same result");
+		EXPECT_VALUE(function(call), call + 1, "a probed function returns the same result");
 		ASSERT_RECORD(&ring, &record, SAMPLE, "function entry generates a sample");
-		EXPECT_EXACT(record.origin.id, id_of(&entry), "the uprobe's sample comes first");
-		EXPECT_EXACT(record.sample.ip, (uintptr_t)guarded_function,
+		EXPECT_VALUE(record.origin.id, id_of(&entry), "the uprobe's sample comes first");
+		EXPECT_VALUE(record.sample.ip, (uintptr_t)guarded_function,
 			     "the sample's ip is the probed address");
 		ASSERT_RECORD(&ring, &record, SAMPLE, "function return generates a sample");
-		EXPECT_EXACT(record.origin.id, id_of(&retprobe),
+		EXPECT_VALUE(record.origin.id, id_of(&retprobe),
 			     "the uretprobe's sample comes second");
 		EXPECT_THAT(record.sample.ip != (uintptr_t)guarded_function,
 			    "a uretprobe sample's ip is not the function entry");
@@ -72,8 +73,8 @@ TEST(entry_and_return)
 	ring_unmap(&ring);
 	event_close(&retprobe);
 	event_close(&entry);
-	EXPECT_EXACT(semaphore, 0, "the last close decrements the reference counter");
-	EXPECT_EXACT(function(1), 2, "a function works after its uprobe is removed");
+	EXPECT_VALUE(semaphore, 0, "the last close decrements the reference counter");
+	EXPECT_VALUE(function(1), 2, "a function works after its uprobe is removed");
 }
 
 TEST(survives_exec)
@@ -89,7 +90,7 @@ TEST(survives_exec)
 	child_exec(child);
 	child_work(child, &source_uprobe, 2);
 	ASSERT_OK(event_read(&e));
-	EXPECT_COUNT(&e, 2, "a uprobe is installed in each new mapping of its file");
+	EXPECT_NOISY_COUNT(&e, 2, "a uprobe is installed in each new mapping of its file");
 }
 
 TEST(refusals)

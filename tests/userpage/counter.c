@@ -3,7 +3,7 @@
  * A user-space counter read (rdpmc) agrees with read(2) across reset, migration, overflow and
  * multiplexing.
  */
-#include "lib/crowd.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "pmu/user_read.h"
@@ -25,6 +25,7 @@ static bool has_user_access_sysctl(void)
 FIXTURE_SETUP(counter)
 {
 	const struct perf_event_mmap_page *page;
+	long rdpmc;
 
 	source_need_events(variant->source, 2);
 	event_init_source(&self->e, variant->source);
@@ -33,8 +34,15 @@ FIXTURE_SETUP(counter)
 	open_readable(&self->e);
 	ASSERT_OK(event_enable(&self->e));
 	page = self->e.mmap_buffer;
+	if (!pmu_file_read_number(&rdpmc, "%s/rdpmc", target_pmu()->path) && rdpmc &&
+	    !page->cap_user_rdpmc)
+		case_broken("cap_user_rdpmc is clear, though the PMU's rdpmc attribute is set");
 	if (!has_user_access_sysctl() && (!page->cap_user_rdpmc || !ARCH_READS_COUNTERS))
 		case_skip("no user counter access: see the PMU's rdpmc or kernel.perf_user_access");
+}
+
+FIXTURE_TEARDOWN(counter)
+{
 }
 
 static void expect_agreement(struct event *e, const char *when)
@@ -46,21 +54,22 @@ static void expect_agreement(struct event *e, const char *when)
 	before = e->result;
 	/* The latest events must be in the hardware counter, and not yet in event->count. */
 	work_events(source_of(e), source_period(source_of(e)) / 4);
-	if (!EXPECT_THAT(!event_read_user(e), "user space can read an active counter %s", when))
+	if (!EXPECT_ERRNO(event_read_user(e), 0, "user space can read an active counter %s", when))
 		case_stop();
 	user = e->result;
 	ASSERT_OK(event_read(e));
-	EXPECT_RANGE(user.value, before.value + 1, e->result.value, "the count matches read() %s",
-		     when);
-	EXPECT_NEAR(e, user.value, e->result.value, (e->result.value - before.value) / 2,
-		    "the user-space count is up to date");
+	EXPECT_VALUE(user.value, between(before.value + 1, e->result.value),
+		     "the count matches read() %s", when);
+	EXPECT_NOISY(e, user.value,
+		     near_count(e, e->result.value, (e->result.value - before.value) / 2),
+		     "the user-space count is up to date");
 	if (!page->cap_user_time)
 		return;
 	/* time_mult is rounded. */
-	EXPECT_RANGE(user.enabled, before.enabled,
-		     e->result.enabled + clock_drift(e->result.enabled),
+	EXPECT_VALUE(user.enabled,
+		     between(before.enabled, e->result.enabled + clock_drift(e->result.enabled)),
 		     "time_enabled matches read() %s", when);
-	EXPECT_EXACT(user.enabled - user.running, e->result.enabled - e->result.running,
+	EXPECT_VALUE(user.enabled - user.running, e->result.enabled - e->result.running,
 		     "time_running matches read() %s", when);
 }
 
@@ -69,19 +78,19 @@ TEST_F(counter, agrees_with_read)
 	struct event *e = &self->e;
 
 	expect_agreement(e, "initially");
-	EXPECT_RANGE(((struct perf_event_mmap_page *)e->mmap_buffer)->pmc_width, 32, 64,
+	EXPECT_VALUE(((struct perf_event_mmap_page *)e->mmap_buffer)->pmc_width, between(32, 64),
 		     "pmc_width is the counter width");
 	ASSERT_OK(event_reset(e));
 	leave_cpu();
 	expect_agreement(e, "after a reset and a sleep");
-	if (placement_has_other_cpu())
-		move_to_cpu(0, placement_other_cpu());
+	if (target_has_other_cpu())
+		move_to_cpu(0, target_other_cpu());
 	expect_agreement(e, "after a migration");
 	ASSERT_OK(event_disable(e));
 	ASSERT_OK(event_read(e));
 	EXPECT_ERRNO(event_read_user(e), EOPNOTSUPP,
 		     "user space cannot read a disabled event's counter");
-	EXPECT_EXACT(((struct perf_event_mmap_page *)e->mmap_buffer)->offset, e->result.value,
+	EXPECT_VALUE(((struct perf_event_mmap_page *)e->mmap_buffer)->offset, e->result.value,
 		     "a disabled event's offset is its count");
 	ASSERT_OK(event_enable(e));
 	expect_agreement(e, "after an enable");
@@ -95,13 +104,16 @@ TEST_F(counter, after_a_reset)
 	ASSERT_OK(event_reset(&self->e));
 	ASSERT_OK(event_read_user_value(&self->e, &value));
 	ASSERT_OK(event_read(&self->e));
-	EXPECT_RANGE(value, 0, self->e.result.value,
-		     "the count matches read() after PERF_EVENT_IOC_RESET");
+	/* The low bits first: a known defect leaves the offset wrong by the counter's range. */
+	if (EXPECT_VALUE(value & INT32_MAX, between(0, self->e.result.value),
+			 "the low bits match read() after PERF_EVENT_IOC_RESET"))
+		EXPECT_VALUE(value >> 31, 0,
+			     "the high bits match read() after PERF_EVENT_IOC_RESET");
 }
 
 TEST_F(counter, on_every_counter)
 {
-	struct event events[MOST_COUNTERS];
+	struct event events[MAX_COUNTERS];
 	unsigned int count;
 
 	/* Arm's fixed instruction counter is not used for events that request user access. */
@@ -109,7 +121,7 @@ TEST_F(counter, on_every_counter)
 	event_request_user_read(events);
 	/* A rotation could give our event's counter to the capacity probe. */
 	ASSERT_OK(event_disable(&self->e));
-	count = less(ASSERT_OK(event_capacity(events)), 1);
+	count = saturating_sub(ASSERT_OK(event_capacity(events)), 1);
 	ASSERT_OK(event_enable(&self->e));
 	if (!count)
 		case_skip("too few free counters or slots for %s", variant->source->name);
@@ -140,27 +152,31 @@ TEST_F(counter, across_overflows)
 
 TEST_F(counter, while_multiplexed)
 {
-	const struct perf_event_mmap_page *page = self->e.mmap_buffer;
+	const volatile struct perf_event_mmap_page *page = self->e.mmap_buffer;
 	struct event_result before;
-	struct crowd crowd;
+	unsigned int lock;
+	struct mux mux;
 	u64 value;
 
 	REQUIRE(multiplex);
-	crowd_open(&crowd, variant->source, source_capacity(variant->source));
-	EXPECT_THAT(crowd_work_until_waiting(&crowd, &self->e),
+	mux_open(&mux, variant->source, source_capacity(variant->source));
+	EXPECT_THAT(mux_work_until_inactive(&mux, &self->e),
 		    "multiplexing schedules the event out");
 	for (int round = 0; round < 2; round++) {
 		before = read_mark(&self->e);
-		if (event_read_user_value(&self->e, &value))
-			value = page->offset;
+		do {
+			lock = page->lock;
+			if (event_read_user_value(&self->e, &value))
+				value = page->offset;
+		} while (page->lock != lock);
 		ASSERT_OK(event_read(&self->e));
-		EXPECT_NEAR(&self->e, value, before.value, self->e.result.value - before.value,
-			    "the user page gives the count, active or inactive");
+		EXPECT_VALUE(value, between(before.value, self->e.result.value),
+			     "the user page gives the count, active or inactive");
 		if (!round)
-			EXPECT_THAT(crowd_work_until_run(&crowd, &self->e),
+			EXPECT_THAT(mux_work_until_run(&mux, &self->e),
 				    "multiplexing schedules the event back in");
 	}
-	crowd_close(&crowd);
+	mux_close(&mux);
 	leave_cpu();
 	expect_agreement(&self->e, "after multiplexing");
 }
@@ -180,9 +196,9 @@ TEST(is_offered_only_on_request)
 	ASSERT_OK(event_map_page(&plain));
 	EXPECT_ERRNO(event_read_user(&plain), EOPNOTSUPP,
 		     "user access must be requested in config1");
-	EXPECT_EXACT(((struct perf_event_mmap_page *)plain.mmap_buffer)->index, 0,
+	EXPECT_VALUE(((struct perf_event_mmap_page *)plain.mmap_buffer)->index, 0,
 		     "index is 0 unless user access is requested");
-	EXPECT_ERRNO(event_open_with_cpu(&requesting, placement_cpu()), EINVAL,
+	EXPECT_ERRNO(event_open_with_cpu(&requesting, target_cpu()), EINVAL,
 		     "a CPU-wide event cannot request user access");
 	ASSERT_OK(sysctl_set(USER_ACCESS, 0));
 	open_readable(&requesting);

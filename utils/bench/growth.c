@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 #include "pmu/event.h"
 #include "pmu/set.h"
 

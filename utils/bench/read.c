@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints the nanoseconds of event_read() and of a bare read(2), on the same event. */
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 #include "pmu/event.h"
 
 #define ROUNDS 2001

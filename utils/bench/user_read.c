@@ -7,7 +7,7 @@
 #include <perf/evsel.h>
 #include <perf/threadmap.h>
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 #include "pmu/user_read.h"
 
 #define READS 1000

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <termios.h>
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 static bool succeeds(char *line)
 {

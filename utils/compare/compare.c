@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <getopt.h>
 
-#include "lib/harness/tap.h"
+#include "utils/common/tap.h"
 #include "utils/compare/compare.h"
 #include "utils/compare/console.h"
 #include "utils/compare/log.h"

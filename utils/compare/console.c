@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "lib/harness/tap.h"
-#include "lib/harness/target.h"
+#include "lib/harness/header.h"
 #include "utils/compare/console.h"
 
 #define ESCAPE '\033'
@@ -102,19 +102,19 @@ static enum line_type type_of(const char *text)
 		[LINE_BAIL_OUT] = TAP_BAIL_OUT,
 		[LINE_BINARY_START] = "# " KSELFTEST_NAME,
 	};
-	const char *result = text_after(text, "not ") ? text + strlen("not ") : text;
+	const char *result = skip_prefix(text, "not ") ? text + strlen("not ") : text;
 
-	if (text_after(result, "ok ") && isdigit((unsigned char)result[3])) {
+	if (skip_prefix(result, "ok ") && isdigit((unsigned char)result[3])) {
 		result += 3 + strspn(result + 3, "0123456789 ");
-		if (text_after(result, KSELFTEST_NAME))
+		if (skip_prefix(result, KSELFTEST_NAME))
 			return LINE_BINARY_RESULT;
 		return has_shape(result, "%*[^/ ]/%*[^: ]:%*[^# ] %n") ? LINE_CASE :
 									 LINE_OTHER_RESULT;
 	}
-	if (text_after(text, "1.."))
+	if (skip_prefix(text, "1.."))
 		return has_shape(text, "1..%*[0-9] %n") ? LINE_PLAN : LINE_NONE;
 	for (enum line_type type = LINE_VERSION; type < ARRAY_SIZE(openings); type++)
-		if (*text == *openings[type] && text_after(text, openings[type]))
+		if (*text == *openings[type] && skip_prefix(text, openings[type]))
 			return type;
 	return LINE_NONE;
 }
@@ -133,7 +133,7 @@ static bool find_tap(const struct console *console, char *line, struct tap_line 
 			break;
 	}
 	*tap = (struct tap_line) { .text = text, .prefix = text - line };
-	for (; !(tap->type = type_of(tap->text)) && text_after(tap->text, "# "); tap->depth++)
+	for (; !(tap->type = type_of(tap->text)) && skip_prefix(tap->text, "# "); tap->depth++)
 		tap->text += 2;
 	return tap->type > LINE_OTHER_RESULT;
 }

@@ -3,7 +3,7 @@
 #ifndef UTILS_COMPARE_CONSOLE_H
 #define UTILS_COMPARE_CONSOLE_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 #define MAX_LOG_MIB 256
 #define CONSOLE_LINE 4096

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/harness/tap.h"
-#include "lib/harness/target.h"
+#include "utils/common/tap.h"
+#include "lib/harness/header.h"
 #include "utils/compare/console.h"
 #include "utils/compare/log.h"
 
@@ -34,7 +34,7 @@ static void add_problem(struct log *log, const char *state, char *cause)
 		free(cause);
 }
 
-#define PROBLEM(log, state, ...) add_problem(log, state, format_text(__VA_ARGS__))
+#define PROBLEM(log, state, ...) add_problem(log, state, xasprintf(__VA_ARGS__))
 
 static void close_stream(struct log *log, struct stream *stream)
 {
@@ -74,7 +74,7 @@ static void check_totals(struct log *log, struct stream *stream, const struct ta
 
 		PROBLEM(log, "inconsistent",
 			"line %lu has '%s', but the results are pass:%lu fail:%lu xfail:%lu xpass:%lu skip:%lu error:0",
-			tap->number, text_trim(tap->text), counts[KSFT_PASS], counts[KSFT_FAIL],
+			tap->number, strim(tap->text), counts[KSFT_PASS], counts[KSFT_FAIL],
 			counts[KSFT_XFAIL], counts[KSFT_XPASS], counts[KSFT_SKIP]);
 	}
 	stream->ended = true;
@@ -144,7 +144,7 @@ static bool take_binary(struct reader *reader, const struct tap_line *tap)
 	reader->streams[tap->depth].of_binaries = true;
 	if (reader->binary_cases)
 		snprintf(reader->collection, sizeof(reader->collection), "%.*s", length, name);
-	if (!text_after(name, reader->collection))
+	if (!skip_prefix(name, reader->collection))
 		return false;
 	claim_stream(reader, tap);
 	return true;
@@ -203,7 +203,7 @@ static void take_line(struct reader *reader, const struct tap_line *tap)
 		break;
 	case LINE_KERNEL:
 		if (!log->kernel && stream->our_line)
-			log->kernel = must(strdup(text_trim(strchr(tap->text, ':') + 1)));
+			log->kernel = must(strdup(strim(strchr(tap->text, ':') + 1)));
 		break;
 	case LINE_BINARY_START:
 		reader->binary_cases = reader->binary_failures = 0;

@@ -3,7 +3,7 @@
 #ifndef UTILS_COMPARE_LOG_H
 #define UTILS_COMPARE_LOG_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 #define MAX_PROBLEMS 10
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <signal.h>
 
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 #include "lib/harness/process.h"
-#include "lib/settings.h"
+#include "lib/base/settings.h"
 #include "utils/guest/guest.h"
 #include "utils/guest/initramfs.h"
 #include "utils/guest/machine.h"
@@ -55,13 +55,13 @@ static void prepare(const struct options *options)
 
 	if (!setting_get("SOURCE"))
 		die("--vm builds the tests for the guest: use a checkout or an installation, not a bundle");
-	script = format_text("%s/utils/guest/prepare.sh", setting_get("SOURCE"));
+	script = xasprintf("%s/utils/guest/prepare.sh", setting_get("SOURCE"));
 	process_spawn(&process, (const char *[]) { script, options->vm,
 						   options->kernel ? NULL : "--kernel", NULL });
 	while (!process_read_line(&process, &line, deadline)) {
-		if ((value = text_after(line.text, "build=")))
+		if ((value = skip_prefix(line.text, "build=")))
 			build_dir = must(strdup(value));
-		else if ((value = text_after(line.text, "kernel=")))
+		else if ((value = skip_prefix(line.text, "kernel=")))
 			default_kernel = must(strdup(value));
 		else
 			fprintf(stderr, "%s\n", line.text);
@@ -99,7 +99,7 @@ static int read_byte(struct boot *boot)
 		int byte = process_read_byte(&boot->qemu, boot->deadline);
 		u64 used;
 
-		if (byte != PROCESS_LATE)
+		if (byte != PROCESS_TIMEOUT)
 			return byte;
 		used = qemu_cpu_ns(boot) - boot->used_ns;
 		if (used < boot->granted_ns / MAX_STARVATION || used >= boot->granted_ns / 2)
@@ -113,7 +113,7 @@ static void keep_console_line(struct boot *boot, const char *text)
 	char **slot = &boot->console[boot->console_count++ % CONSOLE_LINES];
 
 	free(*slot);
-	*slot = format_text("#   console: %s", text);
+	*slot = xasprintf("#   console: %s", text);
 }
 
 static void take_handshake(struct boot *boot, const char *line)
@@ -185,7 +185,7 @@ static bool is_finished(struct boot *boot)
 
 static void explain_death(struct boot *boot, int end)
 {
-	const char *how = end == PROCESS_LATE ? "hung" : "died";
+	const char *how = end == PROCESS_TIMEOUT ? "hung" : "died";
 
 	if (boot->error && !report_has_begun)
 		die("%s", boot->error);
@@ -204,7 +204,7 @@ static void explain_death(struct boot *boot, int end)
 static void boot_once(struct plan *plan, const struct options *options)
 {
 	FILE *initramfs = initramfs_pack(plan, build_dir);
-	char *path = format_text("/proc/self/fd/%d", fileno(initramfs));
+	char *path = xasprintf("/proc/self/fd/%d", fileno(initramfs));
 	struct boot boot = { .plan = plan };
 	int byte = 0;
 

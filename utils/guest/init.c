@@ -8,19 +8,19 @@
 #include <termios.h>
 #include <time.h>
 
-#include "lib/chosen.h"
-#include "lib/cgroup.h"
-#include "lib/harness/load.h"
+#include "lib/source/named.h"
+#include "lib/fixture/cgroup.h"
+#include "utils/guest/load.h"
 #include "lib/harness/process.h"
-#include "lib/require.h"
-#include "lib/settings.h"
+#include "lib/require/require.h"
+#include "lib/base/settings.h"
 #include "utils/guest/protocol.h"
 #include "utils/runner/execute.h"
 #include "utils/runner/report.h"
 
 static void send_record(enum record record, const char *text)
 {
-	char *line = format_text("%c%s\n", record, text);
+	char *line = xasprintf("%c%s\n", record, text);
 
 	for (const char *c = line; *c; c++) {
 		if (*c & GUEST_BIT)
@@ -60,7 +60,7 @@ void report_diagnostic(const char *line)
 
 void report_result(const char *name, int code, const char *reason)
 {
-	char *text = format_text("%d%s", code, reason);
+	char *text = xasprintf("%d%s", code, reason);
 
 	send_record(RECORD_RESULT, text);
 	free(text);
@@ -71,7 +71,7 @@ static ssize_t relay_error(void *unused, const char *text, size_t size)
 {
 	const char *colon = memchr(text, ':', size);
 	int skipped = colon ? colon + 2 - text : 0;
-	char *message = format_text(GUEST_GREETING "%.*s", (int)size - skipped - 1, text + skipped);
+	char *message = xasprintf(GUEST_GREETING "%.*s", (int)size - skipped - 1, text + skipped);
 
 	send_record(RECORD_ERROR, message);
 	tcdrain(STDOUT_FILENO);
@@ -153,7 +153,7 @@ int main(void)
 	for (file = open_strings(GUEST_CASES); (text = next_string(file));)
 		APPEND(plan.cases, plan.count, ((struct planned_case) { .name = text }));
 	settings_load();
-	chosen_translate();
+	option_event_translate();
 	require_init();
 	if (setting_get("GUEST_LOAD"))
 		continue_beside_load();

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/stat.h>
 
-#include "lib/settings.h"
+#include "lib/base/settings.h"
 #include "utils/guest/initramfs.h"
 #include "utils/guest/protocol.h"
 
@@ -45,7 +45,7 @@ static void add_copy(FILE *archive, const char *name, const char *path)
 
 static void add_built(FILE *archive, const char *name, const char *build)
 {
-	char *path = format_text("%s/%s", build, name);
+	char *path = xasprintf("%s/%s", build, name);
 
 	add_copy(archive, name, path);
 	free(path);
@@ -69,7 +69,7 @@ static void add_settings(FILE *archive)
 	size_t count = 0;
 
 	for (char **variable = environ; *variable; variable++)
-		if (text_after(*variable, SETTING_PREFIX))
+		if (skip_prefix(*variable, SETTING_PREFIX))
 			APPEND(strings, count, *variable);
 	APPEND(strings, count, SETTING_PREFIX "INTRUSIVE=1");
 	if (settings.known_issues && !settings.strict) {
@@ -81,8 +81,8 @@ static void add_settings(FILE *archive)
 
 static void add_binary(FILE *archive, const char *case_name, const char *build)
 {
-	char *area = format_text(GUEST_TESTS "/%.*s", (int)strcspn(case_name, "/"), case_name);
-	char *binary = format_text(GUEST_TESTS "/%.*s", binary_length(case_name), case_name);
+	char *area = xasprintf(GUEST_TESTS "/%.*s", (int)strcspn(case_name, "/"), case_name);
+	char *binary = xasprintf(GUEST_TESTS "/%.*s", binary_length(case_name), case_name);
 
 	add_dir(archive, area);
 	add_built(archive, binary, build);

@@ -58,8 +58,8 @@ void machine_check_kernel(const struct machine *machine, const char *image)
 	if (!file || (!fread(head, 1, sizeof(head) - 1, file) && ferror(file)))
 		die("cannot read the kernel image %s: %s", image, strerror(errno));
 	fclose(file);
-	if (!text_after(head, ELFMAG) && !text_after(head, GZIP_MAGIC) &&
-	    !(machine->magic && text_after(head + machine->magic_offset, machine->magic)))
+	if (!skip_prefix(head, ELFMAG) && !skip_prefix(head, GZIP_MAGIC) &&
+	    !(machine->magic && skip_prefix(head + machine->magic_offset, machine->magic)))
 		die("%s is not a kernel image for %s", image, machine->name);
 }
 
@@ -98,11 +98,11 @@ const char *const *machine_command(const struct machine *machine, const struct o
 	free(defaults);
 	free(additions);
 	free(kernel_args);
-	defaults = format_text("%s -display none -serial stdio", machine->options);
-	additions = format_text("-nodefaults -no-reboot %s",
-				options->qemu_args ? options->qemu_args : "");
-	kernel_args = format_text("%s quiet panic=-1 %s", machine->kernel_args,
-				  options->append ? options->append : "");
+	defaults = xasprintf("%s -display none -serial stdio", machine->options);
+	additions = xasprintf("-nodefaults -no-reboot %s",
+			      options->qemu_args ? options->qemu_args : "");
+	kernel_args = xasprintf("%s quiet panic=-1 %s", machine->kernel_args,
+				options->append ? options->append : "");
 
 	APPEND(argv, argc, machine->qemu);
 	for (char *option = strtok(defaults, " "); option; option = strtok(NULL, " ")) {

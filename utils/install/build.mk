@@ -9,7 +9,7 @@ includedir ?= $(prefix)/include
 mandir ?= $(prefix)/share/man
 docdir ?= $(prefix)/share/doc/pmu-selftests
 
-RELEASE = $(shell sed -n 's/^.define SUITE_VERSION "\(.*\)"/\1/p' lib/harness/target.h)
+RELEASE = $(shell sed -n 's/^.define SUITE_VERSION "\(.*\)"/\1/p' lib/harness/header.h)
 MACHINE = $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 BUNDLE = pmu-selftests-$(RELEASE)-$(MACHINE)
 # By way of the environment, a path may hold any character.

@@ -11,6 +11,7 @@ from pathlib import Path
 from common import BUILD, TOP, LabError, digest
 
 PARTS = ["Makefile", "run_tests.sh", "known-issues", "pmu", "lib", "tests", "utils/deps",
+         "utils/common",
          "utils/guest", "utils/runner", "utils/standalone.mk"]
 
 

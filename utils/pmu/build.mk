@@ -9,7 +9,7 @@ all: examples
 examples: $(EXAMPLES)
 clean: clean-tool
 
-$(O)/pmu: $(call objects,$(wildcard utils/pmu/*.c utils/compare/*.c)) $(LIBRARIES)
+$(O)/pmu: $(call objects,$(wildcard utils/pmu/*.c utils/compare/*.c utils/common/*.c)) $(LIBRARIES)
 	$(link)
 $(O)/examples/%: $(O)/obj/examples/%.o $(LIBRARIES)
 	$(link)

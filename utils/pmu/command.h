@@ -3,7 +3,7 @@
 #ifndef UTILS_PMU_COMMAND_H
 #define UTILS_PMU_COMMAND_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 struct held_command {
 	const char *name;

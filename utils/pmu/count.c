@@ -2,7 +2,7 @@
 /* pmu count */
 #include <math.h>
 
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 #include "utils/pmu/command.h"
 #include "utils/pmu/json.h"
 #include "utils/pmu/tally.h"

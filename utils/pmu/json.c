@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <math.h>
 
-#include "lib/harness/quote.h"
+#include "utils/common/quote.h"
 #include "utils/pmu/json.h"
 
 static void begin_value(struct json *json, const char *key)

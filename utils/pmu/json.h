@@ -3,7 +3,7 @@
 #ifndef UTILS_PMU_JSON_H
 #define UTILS_PMU_JSON_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 struct json {
 	FILE *out;

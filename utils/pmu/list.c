@@ -48,7 +48,7 @@ static enum support try_portable(const struct listing *listing, const struct eve
 	if (listing->arguments.sysfs ||
 	    !(entry->kind & (EVENT_HARDWARE | EVENT_CACHE | EVENT_PRESET)))
 		return UNTRIED;
-	name = format_text("%s:u", entry->name);
+	name = xasprintf("%s:u", entry->name);
 	if (!event_list_parse(&list, &listing->names, name, NULL) &&
 	    !event_open(&list.events->event))
 		support = SUPPORTED;
@@ -113,7 +113,7 @@ int list_main(int argc, char **argv)
 
 	if (arguments->rest_count > 1)
 		die("pmu list takes one pattern; quote a glob");
-	listing.pattern = arguments->rest_count ? text_trim(arguments->rest[0]) : "";
+	listing.pattern = arguments->rest_count ? strim(arguments->rest[0]) : "";
 	event_names_init(&listing.names, arguments->sysfs);
 	if (arguments->json) {
 		json_open(&listing.json, NULL, '{');

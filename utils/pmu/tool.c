@@ -9,7 +9,7 @@ void add_events(struct arguments *arguments, const char *events)
 {
 	char *before = arguments->events;
 
-	arguments->events = format_text("%s%s%s", before ? before : "", before ? "," : "", events);
+	arguments->events = xasprintf("%s%s%s", before ? before : "", before ? "," : "", events);
 	free(before);
 }
 
@@ -19,7 +19,7 @@ static __noreturn void reject_option(char **argv, int option)
 
 	if (option == ':')
 		die("%s needs a value", word);
-	if (optopt && !text_after(word, "--"))
+	if (optopt && !skip_prefix(word, "--"))
 		die("unknown option -%c; see pmu %s --help", optopt, argv[0]);
 	die("unknown option %s; see pmu %s --help", word, argv[0]);
 }
@@ -36,7 +36,7 @@ struct arguments parse_arguments(int argc, char **argv, const char *letters, con
 	};
 	struct option options[ARRAY_SIZE(all) + 1] = { 0 }, *next = options;
 	struct arguments arguments = { 0 };
-	char *shorts = format_text("%sjh", letters);
+	char *shorts = xasprintf("%sjh", letters);
 	int option;
 
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++)

@@ -3,7 +3,7 @@
 #ifndef UTILS_PMU_TOOL_H
 #define UTILS_PMU_TOOL_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 #include "pmu/name.h"
 
 /* Each takes its own name in @argv[0], returns the exit status, and dies on wrong usage. */

@@ -2,14 +2,14 @@
 #include <dirent.h>
 #include <signal.h>
 
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 #include "lib/harness/process.h"
-#include "lib/settings.h"
+#include "lib/base/settings.h"
 #include "utils/runner/catalog.h"
 
 static void list_binary(struct plan *plan, const char *folder, const char *binary)
 {
-	char *path = format_text("%s/%s", folder, binary), *prefix = format_text("%s:", binary);
+	char *path = xasprintf("%s/%s", folder, binary), *prefix = xasprintf("%s:", binary);
 	u64 deadline = wall_ns() + settings.timeout_seconds * SEC;
 	size_t count_before = plan->count;
 	struct line line = { 0 };
@@ -18,14 +18,14 @@ static void list_binary(struct plan *plan, const char *folder, const char *binar
 
 	process_spawn(&process, (const char *[]) { path, "-l", NULL });
 	while (!(end = process_read_line(&process, &line, deadline)) &&
-	       text_after(line.text, prefix))
+	       skip_prefix(line.text, prefix))
 		APPEND(plan->cases, plan->count,
 		       ((struct planned_case) { .name = must(strdup(line.text)) }));
 	process_stop(&process, SIGKILL);
 	process_obey_interrupt();
 	if (!end)
 		die("%s -l printed '%s', which is no case of it", path, line.text);
-	if (end == PROCESS_LATE)
+	if (end == PROCESS_TIMEOUT)
 		die("%s -l timed out", path);
 	if (process.status)
 		die("%s -l %s", path, process_describe_end(&process));
@@ -44,14 +44,14 @@ static int is_visible(const struct dirent *entry)
 /* Without @area, goes through the areas. */
 static void list_folder(struct plan *plan, const char *folder, const char *area)
 {
-	char *path = format_text("%s/%s", folder, area ? area : "");
+	char *path = xasprintf("%s/%s", folder, area ? area : "");
 	struct dirent **entries;
 	int count = scandir(path, &entries, is_visible, alphasort);
 
 	if (count < 0)
 		die("cannot read %s: %s", path, strerror(errno));
 	for (int i = 0; i < count; i++) {
-		char *binary = area ? format_text("%s/%s", area, entries[i]->d_name) : NULL;
+		char *binary = area ? xasprintf("%s/%s", area, entries[i]->d_name) : NULL;
 
 		if (binary)
 			list_binary(plan, folder, binary);

@@ -3,13 +3,14 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 #include "lib/harness/kernel_log.h"
 #include "lib/harness/process.h"
 #include "lib/harness/supervisor.h"
-#include "lib/harness/target.h"
-#include "lib/placement.h"
-#include "lib/settings.h"
+#include "lib/harness/header.h"
+#include "lib/require/target.h"
+#include "lib/base/settings.h"
+#include "utils/common/tap.h"
 #include "utils/runner/execute.h"
 #include "utils/runner/report.h"
 
@@ -33,7 +34,7 @@ static void start_binary(struct binary_run *run, const char *folder)
 {
 	struct plan *plan = run->plan;
 	const char *first = plan_due(plan), **argv = NULL;
-	char *path = format_text("%s/%.*s", folder, binary_length(first), first), fd[16];
+	char *path = xasprintf("%s/%.*s", folder, binary_length(first), first), fd[16];
 	size_t argc = 0;
 
 	APPEND(argv, argc, path);
@@ -76,7 +77,7 @@ static void take_line(struct binary_run *run, char *line)
 	struct tap_result result;
 	const char *name;
 
-	if ((name = text_after(line, RUN_PREFIX))) {
+	if ((name = skip_prefix(line, RUN_PREFIX))) {
 		if (!is_due(run, name))
 			return;
 		plan_announce(run->plan);
@@ -92,9 +93,9 @@ static void take_line(struct binary_run *run, char *line)
 		if (--run->results_due)
 			plan_conclude(run->plan, result.code, result.reason);
 		extend_deadline(run);
-	} else if (!text_after(line, "TAP version ") && !text_after(line, "1..") &&
-		   !text_after(line, TAP_TOTALS) &&
-		   !text_after(line, TAP_BAIL_OUT " a case failed")) {
+	} else if (!skip_prefix(line, "TAP version ") && !skip_prefix(line, "1..") &&
+		   !skip_prefix(line, TAP_TOTALS) &&
+		   !skip_prefix(line, TAP_BAIL_OUT " a case failed")) {
 		report_diagnostic(line);
 	}
 }
@@ -130,7 +131,7 @@ static void conclude_binary(struct binary_run *run, int end, bool left_processes
 
 	if (*run->complaint)
 		plan_fail(plan, "the binary %s", run->complaint);
-	else if (end == PROCESS_LATE)
+	else if (end == PROCESS_TIMEOUT)
 		plan_fail(plan, "the binary timed out after %u s", settings.timeout_seconds);
 	else if (run->results_due)
 		plan_fail(plan, "the binary %s without a result",
@@ -172,12 +173,12 @@ void execute_plan(struct plan *plan, const char *tests_folder)
 {
 	char *target;
 
-	placement_init();
+	target_init();
 	report_begin(plan->count);
 	/* First, as counting the counters may be what makes the kernel warn. */
 	if (kernel_log_open())
 		kernel_log_share();
-	target = target_describe();
+	target = header_format();
 	report_target(target);
 	free(target);
 	while (plan_due(plan))

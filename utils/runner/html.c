@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/harness/tap.h"
-#include "lib/harness/target.h"
+#include "lib/harness/summary.h"
+#include "utils/common/tap.h"
+#include "lib/harness/header.h"
 #include "utils/runner/html.h"
 #include "utils/runner/markup.h"
-#include "utils/runner/summary.h"
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -74,15 +74,23 @@ static void write_overview(FILE *out)
 	      out);
 }
 
-/* The first case of a heap tells the story. The others are only named. */
-static void write_heap(FILE *out, const struct result *first)
+static bool has_same_reason(const struct result *a, const struct result *b)
 {
+	return a->code == b->code && !strcmp(a->reason, b->reason);
+}
+
+/* Of the failures with one cause, only the first has its diagnostics. */
+static void write_reason(FILE *out, const struct result *first)
+{
+	size_t count = 0;
+
+	for_each_result(r)
+		count += has_same_reason(r, first);
 	fprintf(out, "<details%s><summary><span class=\"%s\">%zu</span> ",
-		first->code == KSFT_FAIL ? " open" : "", verdict_name(first->code),
-		first->heap_size);
+		first->code == KSFT_FAIL ? " open" : "", verdict_name(first->code), count);
 	markup_text(out, "", first->reason, "</summary>\n");
 	for_each_result(r) {
-		if (r->heap != first->heap)
+		if (!has_same_reason(r, first))
 			continue;
 		fprintf(out, "<div id=\"case%td\">", r - record.results);
 		if (strcmp(r->name, r->reason) != 0)
@@ -103,15 +111,15 @@ static void write_section(FILE *out, const struct summary_section *section)
 	if (record.totals[section->code])
 		fprintf(out, "<h2>%s</h2>\n", section->title);
 	for_each_result(r)
-		if (r->code == section->code && r->heap_size)
-			write_heap(out, r);
+		if (r->code == section->code && r->first_of_reason)
+			write_reason(out, r);
 }
 
 void html_write(FILE *out)
 {
 	fputs(head, out);
 	write_overview(out);
-	for (int i = 0; i < SUMMARY_SECTIONS; i++)
+	for (int i = 0; summary_sections[i].code != SUMMARY_VOID; i++)
 		write_section(out, &summary_sections[i]);
 	html_write_grid(out);
 	html_write_shares(out);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A row for each rule, and a column for each source. */
-#include "lib/harness/tap.h"
-#include "lib/source.h"
+#include "utils/common/tap.h"
+#include "lib/source/lists.h"
 #include "utils/runner/html.h"
 #include "utils/runner/markup.h"
 #include "utils/runner/name.h"
@@ -51,8 +51,7 @@ static void write_row(FILE *out, const struct result *rule, const struct result 
 	for (const struct result *r = first; r < rule; r++)
 		if (is_same_rule(r->name, rule->name))
 			return;
-	title = format_text("%.*s%s", (int)(variant - fixture), fixture,
-			    variant + length + !!length);
+	title = xasprintf("%.*s%s", (int)(variant - fixture), fixture, variant + length + !!length);
 	markup_text(out, "<tr><td>", title, "</td>");
 	free(title);
 	for (size_t column = 0; column < ARRAY_SIZE(columns); column++) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Measured values inside their bounds, and the shares of multiplexed events. */
-#include "lib/harness/values.h"
+#include "lib/check/values.h"
 #include "utils/runner/html.h"
 #include "utils/runner/markup.h"
 
@@ -11,24 +11,24 @@
 
 static bool is_outlier(const struct measurement *m)
 {
-	return m->value < m->range.least || m->value > m->range.most;
+	return m->value < m->range.min || m->value > m->range.max;
 }
 
 static double position(const struct measurement *m)
 {
 	if (is_outlier(m))
-		return m->value < m->range.least ? OUTSIDE : 100 - OUTSIDE;
-	if (m->range.least == m->range.most)
+		return m->value < m->range.min ? OUTSIDE : 100 - OUTSIDE;
+	if (m->range.min == m->range.max)
 		return 50;
-	return BAND_START + BAND_WIDTH * (double)(m->value - m->range.least) /
-				    (double)(m->range.most - m->range.least);
+	return BAND_START + BAND_WIDTH * (double)(m->value - m->range.min) /
+				    (double)(m->range.max - m->range.min);
 }
 
 static void write_figures(FILE *out, const struct measurement *m)
 {
 	char bounds[RANGE_TEXT];
 
-	range_describe(bounds, m->range);
+	range_format(bounds, m->range);
 	fprintf(out, "%llu, expected %s", m->value, bounds);
 }
 
@@ -57,7 +57,7 @@ static void write_row(FILE *out, const struct measurement *first, const struct m
 	size_t dots = 0;
 
 	for (const struct measurement *m = first; m < end; m++)
-		exact &= strcmp(m->what, first->what) != 0 || m->range.least == m->range.most;
+		exact &= strcmp(m->what, first->what) != 0 || m->range.min == m->range.max;
 	fputs("<tr><td>", out);
 	write_label(out, first->what);
 	fprintf(out, "</td><td><div class=\"bar%s\">", exact ? " exact" : "");
@@ -129,7 +129,7 @@ void html_write_values(FILE *out)
 		"<h2 id=\"values\">Measured values</h2>\n"
 		"<p>The green band is the range that a check allows, and a dot is a value that it saw. "
 		"A case shows the first %d values on each CPU, and those that failed.</p>\n",
-		MOST_VALUES);
+		MAX_VALUES);
 	for (const struct result *r = record.results; r < record.results + record.count;
 	     r = end_of_binary(r))
 		write_binary(out, r, end_of_binary(r));

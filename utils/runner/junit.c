@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/clock.h"
-#include "lib/harness/tap.h"
-#include "lib/harness/target.h"
+#include "lib/base/clock.h"
+#include "utils/common/tap.h"
+#include "lib/harness/header.h"
 #include "utils/runner/junit.h"
 #include "utils/runner/markup.h"
 #include "utils/runner/name.h"
@@ -14,7 +14,7 @@ static void write_time(FILE *out, u64 ns)
 /* Jenkins takes what comes before a dot for a package, so each area becomes one. */
 static void write_names(FILE *out, const char *name)
 {
-	char *class = format_text("%.*s", binary_length(name), name);
+	char *class = xasprintf("%.*s", binary_length(name), name);
 
 	class[strcspn(class, "/")] = strchr(class, '/') ? '.' : '\0';
 	markup_text(out, " classname=\"", class, "\"");

@@ -3,12 +3,12 @@
 #include <libgen.h>
 #include <sys/auxv.h>
 
-#include "lib/chosen.h"
+#include "lib/source/named.h"
 #include "lib/harness/known_issues.h"
 #include "lib/harness/main.h"
 #include "lib/harness/process.h"
-#include "lib/require.h"
-#include "lib/settings.h"
+#include "lib/harness/options.h"
+#include "lib/base/settings.h"
 #include "utils/guest/guest.h"
 #include "utils/runner/catalog.h"
 #include "utils/runner/execute.h"
@@ -35,8 +35,8 @@ static void find_folders(void)
 	if (setting_get("TESTS"))
 		tests_folder = must(strdup(setting_get("TESTS")));
 	else
-		tests_folder = format_text("%s/tests", folder);
-	source = format_text("%s/source", folder);
+		tests_folder = xasprintf("%s/tests", folder);
+	source = xasprintf("%s/source", folder);
 	if (!setting_get("SOURCE") && !access(source, F_OK))
 		setting_set("SOURCE", source);
 	free(source);
@@ -86,12 +86,12 @@ int main(int argc, char **argv)
 
 	options_parse(&options, argc, argv);
 	/* The binaries would refuse bad settings one by one. */
-	require_init();
+	require_option_init();
 	known_issues_load(&known_issues);
 	if (options.vm)
 		guest_check_options(&options);
 	else
-		chosen_translate();
+		option_event_translate();
 
 	process_supervise();
 	check_reports();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/harness/quote.h"
+#include "utils/common/quote.h"
 #include "utils/runner/markup.h"
 #include "utils/runner/name.h"
 
@@ -12,7 +12,7 @@ void markup_text(FILE *out, const char *opening, const char *text, const char *c
 
 void markup_binary(FILE *out, const char *opening, const struct result *result, const char *closing)
 {
-	char *binary = format_text("%.*s", binary_length(result->name), result->name);
+	char *binary = xasprintf("%.*s", binary_length(result->name), result->name);
 
 	markup_text(out, opening, binary, closing);
 	free(binary);

@@ -3,7 +3,7 @@
 #ifndef UTILS_RUNNER_NAME_H
 #define UTILS_RUNNER_NAME_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 /* The length of the AREA/BINARY part. */
 static inline int binary_length(const char *name)

@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <getopt.h>
 
-#include "lib/harness/target.h"
-#include "lib/settings.h"
+#include "lib/harness/header.h"
+#include "lib/base/settings.h"
 #include "utils/runner/options.h"
 
 #define SHELL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
@@ -86,7 +86,7 @@ static void write_shell_word(FILE *out, const char *word)
 static void add_requirements(const char *more)
 {
 	const char *earlier = setting_get("REQUIRE");
-	char *all = format_text("%s,%s", earlier ? earlier : "", more);
+	char *all = xasprintf("%s,%s", earlier ? earlier : "", more);
 
 	setting_set("REQUIRE", all);
 	free(all);

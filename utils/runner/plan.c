@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/settings.h"
+#include "lib/base/settings.h"
 #include "utils/runner/plan.h"
 #include "utils/runner/report.h"
 
@@ -38,7 +38,7 @@ void plan_fail(struct plan *plan, const char *format, ...)
 	vsnprintf(line + 2, sizeof(line) - 2, format, args);
 	va_end(args);
 	report_diagnostic(line);
-	rerun = format_text("#   rerun: %s %s", settings.rerun, plan->cases[plan->next].name);
+	rerun = xasprintf("#   rerun: %s %s", settings.rerun, plan->cases[plan->next].name);
 	report_diagnostic(rerun);
 	free(rerun);
 	plan_conclude(plan, KSFT_FAIL, "");

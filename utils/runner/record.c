@@ -1,23 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/case.h"
-#include "lib/clock.h"
+#include "lib/case/case.h"
+#include "lib/base/clock.h"
+#include "lib/harness/summary.h"
 #include "utils/runner/name.h"
 #include "utils/runner/record.h"
 
 /* Of one case. A binary that prints without end must not fill the memory. */
-#define MOST_KEPT 1000
+#define MAX_KEPT 1000
 
 struct record record;
 
 static struct result next;
 static u64 started_ns;
+static size_t void_attempts;
 
 void record_fact(const char *line)
 {
 	char *value = must(strdup(line + strspn(line, "# "))), *key = strsep(&value, ":");
 
 	APPEND(record.facts, record.fact_count,
-	       ((struct fact) { key, value ? text_trim(value) : key + strlen(key) }));
+	       ((struct fact) { key, value ? strim(value) : key + strlen(key) }));
 }
 
 void record_start(void)
@@ -27,18 +29,19 @@ void record_start(void)
 
 void record_diagnostic(const char *line)
 {
-	const char *text = text_after(line, "# ");
+	const char *text = skip_prefix(line, "# ");
 
-	if (next.diagnostic_count < MOST_KEPT)
+	void_attempts += !!skip_prefix(line, VOID_PREFIX);
+	if (next.diagnostic_count < MAX_KEPT)
 		APPEND(next.diagnostics, next.diagnostic_count, must(strdup(text ? text : line)));
 }
 
 void record_measurement(const char *text)
 {
 	struct measurement m;
-	u64 *const figures[] = { &m.value, &m.range.least, &m.range.most, &m.running, &m.enabled };
+	u64 *const figures[] = { &m.value, &m.range.min, &m.range.max, &m.running, &m.enabled };
 
-	if (next.measurement_count == MOST_KEPT)
+	if (next.measurement_count == MAX_KEPT)
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(figures); i++)
 		*figures[i] = strtoull(text, (char **)&text, 10);
@@ -49,7 +52,7 @@ void record_measurement(const char *text)
 static const char *root_cause(const struct result *result)
 {
 	for (size_t i = result->diagnostic_count; i--;)
-		if (text_after(result->diagnostics[i], BROKEN_PREFIX))
+		if (skip_prefix(result->diagnostics[i], BROKEN_PREFIX))
 			return result->diagnostics[i];
 	return NULL;
 }
@@ -74,14 +77,6 @@ const struct result *end_of_binary(const struct result *result)
 	return result;
 }
 
-static size_t find_heap(const struct result *result)
-{
-	for_each_result(r)
-		if (r->heap_size && r->code == result->code && !strcmp(r->reason, result->reason))
-			return r->heap;
-	return record.count;
-}
-
 void record_result(const char *name, int code, const char *reason)
 {
 	if (code == KSFT_FAIL)
@@ -90,9 +85,10 @@ void record_result(const char *name, int code, const char *reason)
 	next.code = code;
 	next.reason = must(strdup(reason));
 	next.ns = started_ns ? wall_ns() - started_ns : 0;
-	next.heap = find_heap(&next);
+	next.first_of_reason = !summary_add(code, reason);
+	for (; void_attempts; void_attempts--)
+		summary_add(SUMMARY_VOID, name);
 	APPEND(record.results, record.count, next);
-	record.results[next.heap].heap_size++;
 	record.totals[code]++;
 	next = (struct result) { 0 };
 	started_ns = 0;

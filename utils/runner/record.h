@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* All that a run has told so far, for the summary and the reports. */
+/* A run's results so far, for the reports. */
 #ifndef UTILS_RUNNER_RECORD_H
 #define UTILS_RUNNER_RECORD_H
 
-#include "lib/bounds.h"
+#include "lib/base/range.h"
 
 struct fact {
 	char *key, *value;
@@ -28,8 +28,8 @@ struct result {
 	struct measurement *measurements;
 	size_t measurement_count;
 	u64 ns;
-	/* The cases with the same verdict for the same reason form a heap. Its first has the size. */
-	size_t heap, heap_size;
+	/* No earlier case has the same verdict for the same reason. */
+	bool first_of_reason;
 };
 
 struct record {

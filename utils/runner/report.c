@@ -4,10 +4,10 @@
 #include <termios.h>
 
 #include "lib/harness/main.h"
-#include "lib/harness/values.h"
+#include "lib/check/values.h"
+#include "lib/harness/summary.h"
 #include "utils/runner/record.h"
 #include "utils/runner/report.h"
-#include "utils/runner/summary.h"
 
 #define CLEAR_LINE "\r\033[K"
 
@@ -62,9 +62,9 @@ void report_diagnostic(const char *line)
 {
 	const char *text = line + strspn(line, "# \t");
 	/* LAVA takes even a comment for a result if it reads like one. */
-	bool plain = line[0] == '#' && !text_after(text, "ok ") && !text_after(text, "not ok ");
+	bool plain = line[0] == '#' && !skip_prefix(text, "ok ") && !skip_prefix(text, "not ok ");
 
-	if (text_after(line, VALUE_PREFIX)) {
+	if (skip_prefix(line, VALUE_PREFIX)) {
 		record_measurement(line + strlen(VALUE_PREFIX));
 		return;
 	}
@@ -89,7 +89,7 @@ void report_result(const char *name, int code, const char *reason)
 
 int report_end(const char *bail_out)
 {
-	summary_print(terminal);
+	summary_print();
 	if (bail_out)
 		printf(TAP_BAIL_OUT " %s\n", bail_out);
 	else

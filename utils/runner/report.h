@@ -3,7 +3,7 @@
 #ifndef UTILS_RUNNER_REPORT_H
 #define UTILS_RUNNER_REPORT_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 void report_begin(size_t cases);
 /* The lines of the header, which may be none. Cuts @lines up. */

@@ -13,7 +13,7 @@ static __noreturn void refuse(const char *path)
 /* In the same folder, so that it can be renamed. */
 static int make_draft(const char *path, char **draft)
 {
-	*draft = format_text("%.*s/.report.XXXXXX", (int)(strrchr(path, '/') - path), path);
+	*draft = xasprintf("%.*s/.report.XXXXXX", (int)(strrchr(path, '/') - path), path);
 	return mkstemp(*draft);
 }
 
@@ -26,11 +26,11 @@ static char *resolve(const char *path)
 		return resolved;
 	if (errno != ENOENT)
 		refuse(path);
-	given = slash ? format_text("%.*s/", (int)(slash - path), path) : must(strdup("."));
+	given = slash ? xasprintf("%.*s/", (int)(slash - path), path) : must(strdup("."));
 	folder = realpath(given, NULL);
 	if (!folder)
 		refuse(path);
-	resolved = format_text("%s/%s", folder, slash ? slash + 1 : path);
+	resolved = xasprintf("%s/%s", folder, slash ? slash + 1 : path);
 	free(folder);
 	free(given);
 	return resolved;

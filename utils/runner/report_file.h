@@ -3,7 +3,7 @@
 #ifndef UTILS_RUNNER_REPORT_FILE_H
 #define UTILS_RUNNER_REPORT_FILE_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 /* Before the run: dies unless @path can be written. Returns it resolved, on the heap. */
 char *report_file_check(const char *path);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/settings.h"
+#include "lib/base/settings.h"
 #include "utils/runner/shard.h"
 
-#define MOST_SHARDS 10000
+#define MAX_SHARDS 10000
 
 struct shard shard_parse(const char *text)
 {
@@ -11,7 +11,7 @@ struct shard shard_parse(const char *text)
 
 	if (!count)
 		die("--shard needs I/N, such as 2/5, not '%s'", text);
-	shard.count = parse_count("the N of --shard I/N", count, MOST_SHARDS);
+	shard.count = parse_count("the N of --shard I/N", count, MAX_SHARDS);
 	shard.index = parse_count("the I of --shard I/N", index, shard.count);
 	free(index);
 	return shard;

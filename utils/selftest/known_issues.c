@@ -99,7 +99,7 @@ static const struct issue_scope here = { "group/gate:a.b", "aarch64", "6.12.9-rc
 
 static bool applies(const char *condition, struct issue_scope scope)
 {
-	char *text = format_text("%s\n" ENTRY, condition);
+	char *text = xasprintf("%s\n" ENTRY, condition);
 	bool holds = known_issue_applies(parse(text), &scope);
 
 	free(text);

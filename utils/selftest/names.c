@@ -258,7 +258,7 @@ static void expect_round_trip(const struct event_entry *entry, void *context)
 	struct tour *tour = context;
 	struct named_event e;
 
-	if (strchr(entry->description, '?') || text_after(entry->name, "PAPI_L2"))
+	if (strchr(entry->description, '?') || skip_prefix(entry->name, "PAPI_L2"))
 		return;
 	tour->kinds |= entry->kind;
 	e = parse(tour->names, entry->name);

@@ -2,7 +2,7 @@
 /* Each type of record is decoded, with and without the trailer of sample_id_all. */
 #include "kselftest_harness.h"
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 #include "utils/selftest/lib/examples.h"
 
 static struct built built;

@@ -8,7 +8,7 @@
 #include "utils/selftest/lib/records.h"
 
 #define SIZE 256
-#define MOST_WORDS (SIZE / WORD)
+#define MAX_WORDS (SIZE / WORD)
 
 FIXTURE(ring)
 {
@@ -78,7 +78,7 @@ TEST_F(ring, wraps_at_every_word)
 	struct ring *ring = &self->ring;
 
 	for (size_t start = 0; start < ARRAY_SIZE(laps) * SIZE; start += WORD) {
-		for (size_t words = 1; words <= MOST_WORDS; words++) {
+		for (size_t words = 1; words <= MAX_WORDS; words++) {
 			start_at(ring, laps[start / SIZE] + start % SIZE);
 			ASSERT_EQ(0, end_of(ring));
 			put(ring, words, words);
@@ -92,11 +92,11 @@ TEST_F(ring, wraps_at_every_word)
 TEST_F(ring, gives_room_back_record_by_record)
 {
 	put(&self->ring, 3, 1);
-	put(&self->ring, MOST_WORDS - 3, 2);
+	put(&self->ring, MAX_WORDS - 3, 2);
 	ASSERT_TRUE(next_is(&self->ring, 3, 1));
 	EXPECT_EQ(3 * WORD, self->ring.page->data_tail);
 	put(&self->ring, 3, 3);
-	ASSERT_TRUE(next_is(&self->ring, MOST_WORDS - 3, 2));
+	ASSERT_TRUE(next_is(&self->ring, MAX_WORDS - 3, 2));
 	ASSERT_TRUE(next_is(&self->ring, 3, 3));
 	EXPECT_EQ(SIZE + 3 * WORD, self->ring.page->data_tail);
 }
@@ -107,7 +107,7 @@ TEST_F(ring, record_outlasts_its_room)
 
 	put(&self->ring, 2, 1);
 	ASSERT_EQ(1, ring_next(&self->ring, &record));
-	put(&self->ring, MOST_WORDS, 2);
+	put(&self->ring, MAX_WORDS, 2);
 	EXPECT_EQ(1 << 8 | 1, *(const uint64_t *)record.body.bytes);
 }
 
@@ -140,7 +140,7 @@ TEST_F(ring, overwritten)
 
 	ring->overwrite = true;
 	put(ring, 2, 1);
-	put(ring, MOST_WORDS - 2, 2);
+	put(ring, MAX_WORDS - 2, 2);
 	ASSERT_TRUE(next_is(ring, 2, 1));
 	put(ring, 3, 3);
 	EXPECT_EQ(EOVERFLOW, end_of(ring));
@@ -160,9 +160,9 @@ TEST_F(ring, backward_gives_the_newest_whole_records)
 	self->e.attr.write_backward = ring->overwrite = true;
 	EXPECT_EQ(0, end_of(ring));
 	for (int newest = 0; newest < (int)ARRAY_SIZE(words); newest++) {
-		size_t room = MOST_WORDS;
+		size_t room = MAX_WORDS;
 
-		words[newest] = 1 + random_below(newest % 50 == 49 ? MOST_WORDS : 6);
+		words[newest] = 1 + random_below(newest % 50 == 49 ? MAX_WORDS : 6);
 		put(ring, words[newest], newest);
 		ring_rewind(ring);
 		for (int i = newest; i >= 0 && words[i] <= room; room -= words[i--]) {
@@ -170,7 +170,7 @@ TEST_F(ring, backward_gives_the_newest_whole_records)
 		}
 		ASSERT_EQ(0, end_of(ring)) TH_LOG("after %d", newest);
 	}
-	put(ring, MOST_WORDS, 0);
+	put(ring, MAX_WORDS, 0);
 	EXPECT_EQ(EOVERFLOW, end_of(ring));
 	EXPECT_EQ(0, ring->page->data_tail);
 }

@@ -5,7 +5,7 @@
 
 #include "kselftest_harness.h"
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 #include "pmu/set.h"
 
 #define THREADS 4

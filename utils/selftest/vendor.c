@@ -2,7 +2,7 @@
 /* Vendor events have the attributes that libpfm itself gives, with the PMU forced. */
 #include "kselftest_harness.h"
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 #include "utils/selftest/lib/names.h"
 
 #if defined(HAVE_LIBPFM) && (defined(__x86_64__) || defined(__aarch64__))
@@ -72,7 +72,7 @@ static void compare_entry(const struct event_entry *entry, void *self)
 	static const char *const endings[] = { "", ":u", ":k", ":u:k", ":c=2:i", ":period=1000" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
-		char *name = format_text("%s%s", entry->name, endings[i]);
+		char *name = xasprintf("%s%s", entry->name, endings[i]);
 
 		compare(self, name);
 		free(name);

@@ -8,7 +8,7 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 #include "pmu/event.h"
 
 #define NOBODY 65534

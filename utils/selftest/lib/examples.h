@@ -3,7 +3,7 @@
 #ifndef UTILS_SELFTEST_LIB_EXAMPLES_H
 #define UTILS_SELFTEST_LIB_EXAMPLES_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 #include "utils/selftest/lib/records.h"
 
 #define EXAMPLE_WORDS 80

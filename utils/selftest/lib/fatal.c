@@ -28,7 +28,7 @@ TEST(hangs)
 
 TEST(passes)
 {
-	EXPECT_EXACT(1 + 1, 2, "sums are right");
+	EXPECT_VALUE(1 + 1, 2, "sums are right");
 }
 
 TEST_HARNESS_MAIN

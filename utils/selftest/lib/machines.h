@@ -3,14 +3,14 @@
 #ifndef UTILS_SELFTEST_LIB_MACHINES_H
 #define UTILS_SELFTEST_LIB_MACHINES_H
 
-#include "lib/util.h"
+#include "lib/base/util.h"
 
 static char machines_folder[] = "/tmp/pmu-machines.XXXXXX";
 static pid_t machines_owner;
 
 static inline void run_on_machines(const char *program)
 {
-	char *command = format_text("%s %s", program, machines_folder);
+	char *command = xasprintf("%s %s", program, machines_folder);
 
 	if (system(command))
 		die("%s failed", command);
@@ -34,7 +34,7 @@ static inline void machines_remove(void)
 /* @path begins with the machine's name. */
 static inline char *machine_path(const char *path)
 {
-	return format_text("%s/%s", machines_folder, path);
+	return xasprintf("%s/%s", machines_folder, path);
 }
 
 #endif

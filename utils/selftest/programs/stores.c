@@ -2,7 +2,7 @@
 /* stores COUNT: it and its child each store to the watched word so many times. */
 #include <sys/wait.h>
 
-#include "lib/workload.h"
+#include "lib/source/workload.h"
 
 int main(int argc, char **argv)
 {

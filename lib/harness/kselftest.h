@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The only file that touches the internals of kselftest_harness.h.
+ *
+ * That harness declares the fixtures and tests, and our supervisor runs them. The harness's own
+ * runner lets SKIP erase a failure, exits with 0 when all tests skip, and has no run for each PMU.
+ */
+#ifndef LIB_HARNESS_KSELFTEST_H
+#define LIB_HARNESS_KSELFTEST_H
+
+#include "kselftest_harness.h"
+
+#include "lib/case/case.h"
+#include "lib/check/expect.h"
+#include "lib/harness/main.h"
+
+/* clang-format off */
+#undef TEST_F_TIMEOUT
+#define TEST_F_TIMEOUT(...) _Static_assert(0, "TEST_F_TIMEOUT is unsupported: use --timeout");
+#undef TEST_SIGNAL
+#define TEST_SIGNAL(...) _Static_assert(0, "TEST_SIGNAL is unsupported: fork a child");
+#undef TEST_F_SIGNAL
+#define TEST_F_SIGNAL(...) _Static_assert(0, "TEST_F_SIGNAL is unsupported: fork a child");
+#undef XFAIL_ADD
+#define XFAIL_ADD(...) _Static_assert(0, "XFAIL_ADD is unsupported: add a known issue")
+
+/* EXPECT_EQ() and its like end in this. It enters them into the case's record. */
+#undef OPTIONAL_HANDLER
+#define OPTIONAL_HANDLER(fatal)							\
+	for (expect_count_check(_metadata->trigger); _metadata->trigger;	\
+	     _metadata->trigger = 0, (void)((fatal) && (case_stop(), 0)))
+
+#define TEST_F_BODY(fixture, test)						\
+	static void body_##fixture##_##test(struct __test_metadata *_metadata,	\
+					    FIXTURE_DATA(fixture) *self,	\
+					    const FIXTURE_VARIANT(fixture) *variant)
+
+/* Marks the end of the test, and returns to the harness for the teardown after case_stop(). */
+#undef TEST_F
+#define TEST_F(fixture, test)							\
+	TEST_F_BODY(fixture, test);						\
+	__TEST_F_IMPL(fixture, test, -1, TEST_TIMEOUT_DEFAULT)			\
+	{									\
+		case_exit.tid = gettid();					\
+		if (!setjmp(case_exit.jump)) {					\
+			body_##fixture##_##test(_metadata, self, variant);	\
+			harness_finish_case();					\
+		}								\
+		case_exit.tid = 0;						\
+	}									\
+	TEST_F_BODY(fixture, test)
+/* clang-format on */
+
+static inline void harness_call(const struct test_case *test)
+{
+	struct __test_metadata *metadata = test->harness_test;
+
+	/* A fixture's tests keep their metadata in shared memory, from one attempt to the next. */
+	metadata->exit_code = KSFT_PASS;
+	metadata->trigger = 0;
+	metadata->results = shared_memory(sizeof(*metadata->results));
+	metadata->fn(metadata, test->harness_variant);
+	if (metadata->fixture == &_fixture_global)
+		harness_finish_case();
+	if (metadata->exit_code == KSFT_SKIP && *metadata->results->reason)
+		case_skip("%s", metadata->results->reason);
+	if (!case_record->failures)
+		_exit(metadata->exit_code);
+}
+
+static inline void harness_add_fixture(const char *file, struct __fixture_metadata *fixture)
+{
+	static struct __fixture_variant_metadata plain = { .name = "" };
+	struct __fixture_variant_metadata *variant = fixture->variant ? fixture->variant : &plain;
+
+	for (; variant; variant = variant->next)
+		for (struct __test_metadata *test = fixture->tests; test; test = test->next)
+			harness_add(file, (struct test_case) { .fixture = fixture->name,
+							       .variant = variant->name,
+							       .test = test->name,
+							       .run = harness_call,
+							       .harness_test = test,
+							       .harness_variant = variant });
+}
+
+#undef TEST_HARNESS_MAIN
+#define TEST_HARNESS_MAIN                                                           \
+	int main(int argc, char **argv)                                             \
+	{                                                                           \
+		die_status = KSFT_FAIL;                                             \
+		(void)test_harness_run;                                             \
+		for (struct __fixture_metadata *f = __fixture_list; f; f = f->next) \
+			harness_add_fixture(__FILE__, f);                           \
+		return harness_main(argc, argv);                                    \
+	}
+
+#endif

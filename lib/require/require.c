@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/case/case.h"
+#include "lib/case/limits.h"
+#include "lib/require/require.h"
+#include "lib/require/target.h"
+
+#define CACHE_SIZE 128
+
+static const struct feature **required;
+static size_t required_count;
+
+/* Shared between the cases. When it is full, the oldest entry is replaced. */
+static struct {
+	size_t count;
+	struct cache_entry {
+		probe_fn *probe;
+		const void *subject;
+		int cpu;
+		struct probe_result result;
+	} entries[CACHE_SIZE];
+} * cache;
+
+void require_init(void)
+{
+	cache = shared_memory(sizeof(*cache));
+}
+
+void require_always(const struct feature *feature)
+{
+	for (; feature; feature = feature->parent)
+		APPEND(required, required_count, feature);
+}
+
+const struct probe_result *probe_once(probe_fn *probe, const void *subject, int cpu)
+{
+	struct cache_entry fresh = { .probe = probe, .subject = subject, .cpu = cpu }, *entry;
+	unsigned int checks = case_record->checks;
+
+	for (entry = cache->entries; entry < cache->entries + MIN(cache->count, CACHE_SIZE);
+	     entry++)
+		if (entry->probe == probe && entry->subject == subject && entry->cpu == cpu)
+			return &entry->result;
+
+	probe(&fresh.result, subject);
+	case_record->checks = checks;
+	entry = &cache->entries[cache->count++ % CACHE_SIZE];
+	*entry = fresh;
+	return &entry->result;
+}
+
+void probe_unsupported(struct probe_result *result, const char *format, ...)
+{
+	va_list args;
+
+	result->state = UNSUPPORTED;
+	va_start(args, format);
+	vsnprintf(result->text, sizeof(result->text), format, args);
+	va_end(args);
+}
+
+void probe_missing_pmu(struct probe_result *result, const char *reason)
+{
+	probe_unsupported(result, "%s", machine_pmus()->count ? reason : NO_SYSFS);
+}
+
+void probe_broken(struct probe_result *result, const char *format, ...)
+{
+	va_list args;
+
+	result->state = BROKEN;
+	va_start(args, format);
+	vsnprintf(result->text, sizeof(result->text), format, args);
+	va_end(args);
+}
+
+void require_result(const struct probe_result *result)
+{
+	if (result->state == BROKEN)
+		case_broken("%s", result->text);
+	if (result->state == UNSUPPORTED)
+		case_skip("%s", result->text);
+}
+
+void skip_unless_required(const struct feature *feature, const char *reason)
+{
+	for (size_t i = 0; i < required_count; i++)
+		if (required[i] == feature)
+			case_broken("'%s' is required, but unsupported: %s", feature->name, reason);
+	case_skip("%s", reason);
+}
+
+void require(const struct feature *feature)
+{
+	const struct probe_result *result;
+
+	if (feature->parent)
+		require(feature->parent);
+	if (feature->of_core_pmu)
+		target_enter(true);
+	result = probe_once(feature->probe, feature, feature->of_core_pmu ? target_cpu() : -1);
+	if (result->state == UNSUPPORTED)
+		skip_unless_required(feature, result->text);
+	require_result(result);
+}
+
+bool have(const struct feature *feature)
+{
+	return probe_once(feature->probe, feature, -1)->state == SUPPORTED;
+}

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <sched.h>
+
+#include "lib/base/settings.h"
+#include "lib/case/case.h"
+#include "lib/case/overhead.h"
+#include "lib/check/expect.h"
+#include "lib/require/target.h"
+#include "pmu/file.h"
+
+static struct pmu_list pmus;
+static struct cpu_mask usable;
+static const struct pmu *current_pmu;
+
+static __noreturn void reject_pmu(void)
+{
+	char *names = must(strdup(pmus.cores ? "" : " none"));
+
+	for (size_t i = 0; i < pmus.count; i++)
+		if (pmus.pmus[i].core)
+			names = xasprintf("%s %s", names, pmus.pmus[i].name);
+	die("'%s' is not a core PMU; this machine has:%s", settings.pmu, names);
+}
+
+void target_init(void)
+{
+	/* A kernel without perf events has no PMUs to list, and its cases skip. */
+	if (pmu_discover(&pmus, settings.sysfs) && errno != ENOENT)
+		die("cannot read the PMUs in %s: %s", settings.sysfs, strerror(errno));
+	if (sched_getaffinity(0, sizeof(usable), (cpu_set_t *)&usable))
+		die("cannot read the affinity mask: %s", strerror(errno));
+	if (settings.pmu) {
+		const struct pmu *pmu = pmu_find(&pmus, settings.pmu);
+
+		if (!pmu || !pmu->core)
+			reject_pmu();
+	}
+}
+
+const struct pmu_list *machine_pmus(void)
+{
+	return &pmus;
+}
+
+const struct cpu_mask *usable_cpus(void)
+{
+	return &usable;
+}
+
+void move_to_cpu(pid_t task, int cpu)
+{
+	struct cpu_mask mask = { 0 };
+
+	cpu_mask_add(&mask, cpu);
+	overhead_add_calls(1);
+	ASSERT_OK(sched_setaffinity(task, sizeof(mask), (cpu_set_t *)&mask));
+}
+
+static struct cpu_mask cpus_of(const struct pmu *pmu)
+{
+	struct cpu_mask mask = usable;
+
+	if (pmu)
+		cpu_mask_intersect(&mask, &pmu->cpus);
+	return mask;
+}
+
+/* Counts one more target, and enters it if it is this attempt's. */
+static void offer(const struct pmu *pmu, int cpu, unsigned int *count)
+{
+	if ((*count)++ != case_record->target)
+		return;
+	current_pmu = pmu;
+	if (pmu)
+		case_record->pmu = pmu->name;
+	case_record->cpu = cpu;
+	move_to_cpu(0, cpu);
+}
+
+static unsigned int offer_core_pmus(void)
+{
+	unsigned int count = 0;
+
+	for (const struct pmu *pmu = pmus.pmus; pmu < pmus.pmus + pmus.count; pmu++) {
+		struct cpu_mask cpus = cpus_of(pmu);
+
+		if (!pmu->core || (settings.pmu && strcmp(pmu->name, settings.pmu) != 0))
+			continue;
+		for_each_cpu_in(cpu, &cpus)
+			if (settings.long_run || cpu == cpu_mask_next(&cpus, -1) ||
+			    cpu_mask_next(&cpus, cpu) < 0)
+				offer(pmu, cpu, &count);
+	}
+	return count;
+}
+
+/* The name picks the CPU: the cases spread over all of them, and a rerun gets the same one. */
+static unsigned int offer_any_cpu(void)
+{
+	unsigned int count = 0, pick = 0, index = 0;
+
+	for (const char *c = case_name; *c; c++)
+		pick += *c;
+	pick %= cpu_mask_count(&usable);
+	for_each_cpu_in(cpu, &usable)
+		if (settings.long_run || index++ == pick)
+			offer(NULL, cpu, &count);
+	return count;
+}
+
+void target_enter(bool on_core_pmu)
+{
+	if (on_core_pmu && !current_pmu)
+		case_record->targets = offer_core_pmus();
+	else if (!on_core_pmu && case_record->cpu < 0)
+		case_record->targets = offer_any_cpu();
+}
+
+int target_cpu(void)
+{
+	return case_record->cpu;
+}
+
+const struct pmu *target_pmu(void)
+{
+	return current_pmu;
+}
+
+void target_need_arm_pmu(void)
+{
+	if (!skip_prefix(target_pmu()->name, "armv") ||
+	    !pmu_file_exists("%s/format/rdpmc", target_pmu()->path))
+		case_skip("needs Arm's PMUv3");
+}
+
+int target_next_cpu(void)
+{
+	struct cpu_mask cpus = cpus_of(current_pmu);
+	int next = cpu_mask_next(&cpus, target_cpu());
+
+	overhead_add_calls(20);
+	if (cpu_mask_count(&cpus) < 2)
+		return -1;
+	return next >= 0 ? next : cpu_mask_next(&cpus, -1);
+}

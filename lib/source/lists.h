@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The lists of sources that FIXTURE_SOURCES() takes. */
+#ifndef LIB_SOURCE_LISTS_H
+#define LIB_SOURCE_LISTS_H
+
+/* clang-format off */
+#define INSTRUCTIONS(X, f) X(f, instructions)
+#define RETIRED_SOURCES(X, f) X(f, instructions) X(f, branches)
+#define HARDWARE_SOURCES(X, f) RETIRED_SOURCES(X, f) X(f, cycles)
+#define CLOCK_SOURCES(X, f) X(f, task_clock) X(f, cpu_clock)
+#define SOFTWARE_SOURCES(X, f) X(f, page_faults) X(f, watchpoint) CLOCK_SOURCES(X, f)
+/* Those whose workload generates the same count each time. */
+#define DISCRETE_SOURCES(X, f) RETIRED_SOURCES(X, f) X(f, page_faults) X(f, watchpoint)
+/* Those with a known minimum count, and so a known number of periods. */
+#define KNOWN_SOURCES(X, f) HARDWARE_SOURCES(X, f) SOFTWARE_SOURCES(X, f)
+#define ALL_SOURCES(X, f) KNOWN_SOURCES(X, f) X(f, event)
+/* clang-format on */
+
+#endif

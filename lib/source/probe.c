@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/require/privilege.h"
+#include "lib/require/system.h"
+#include "lib/require/target.h"
+#include "lib/source/probe.h"
+#include "pmu/explain.h"
+#include "pmu/file.h"
+
+static bool is_advertised(const struct source *source)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(source->sysfs_names) && source->sysfs_names[i]; i++)
+		if (pmu_file_exists("%s/events/%s", target_pmu()->path, source->sysfs_names[i]))
+			return true;
+	return false;
+}
+
+static void judge_open_error(struct probe_result *result, const struct source *source,
+			     const struct event *e)
+{
+	int error = errno;
+
+	if (source_is_hardware(source) && (error == ENOENT || error == EOPNOTSUPP) &&
+	    !is_advertised(source))
+		probe_unsupported(result, "the PMU has no %s event", source->name);
+	else
+		probe_broken(result, "%s does not open: %s: %s", source->name, errno_name(error),
+			     event_explain_open(e, error));
+}
+
+/* Only a gross fault is a broken prerequisite. tests/counting checks the value. */
+static void judge_count(struct probe_result *result, const struct source *source, struct event *e)
+{
+	if (event_enable(e)) {
+		probe_broken(result, "%s cannot be enabled: %s", e->name, errno_name(errno));
+		return;
+	}
+	source_work(source, 1);
+	if (event_read(e))
+		probe_broken(result, "%s cannot be read: %s", e->name, errno_name(errno));
+	else if (!e->result.value && !e->result.running)
+		probe_broken(result, "%s opens but never runs", e->name);
+	else if (!e->result.value && source->per_unit)
+		probe_broken(result, "%s runs but counts nothing", e->name);
+}
+
+static void probe_source(struct probe_result *result, const void *subject)
+{
+	const struct source *source = subject;
+	struct event e;
+
+	source_describe(source, &e);
+	if (event_open(&e)) {
+		judge_open_error(result, source, &e);
+		return;
+	}
+	judge_count(result, source, &e);
+	event_close(&e);
+}
+
+const struct probe_result *source_probe(const struct source *source)
+{
+	return probe_once(probe_source, source, target_cpu());
+}
+
+/* The largest group that the driver's validation accepts, which does not depend on free counters. */
+static unsigned int max_group_size(const struct event *model)
+{
+	struct event members[MAX_COUNTERS];
+	unsigned int size;
+
+	for (size = 0; size < MAX_COUNTERS; size++) {
+		members[size] = *model;
+		/* Arm's validation ignores disabled siblings. */
+		members[size].attr.disabled = !size;
+		members[size].attr.enable_on_exec = !size;
+		if (event_open_with_group(&members[size], size ? members->fd : -1))
+			break;
+	}
+	for (unsigned int i = size; i--;)
+		event_close(&members[i]);
+	return size % MAX_COUNTERS;
+}
+
+/* What the hardware has, by witnesses other than the scheduling of events. */
+static unsigned int min_capacity(const struct source *source, const struct event *model)
+{
+	unsigned int counters;
+
+	if (source->type == PERF_TYPE_BREAKPOINT)
+		return ARCH_MIN_WATCHPOINTS;
+	if (source->type != PERF_TYPE_HARDWARE || !source->per_unit || !ARCH_VALIDATES_GROUPS)
+		return 0;
+	counters = max_group_size(model);
+	return saturating_sub(MAX(counters, arch_counters()), nmi_watchdog_is_on());
+}
+
+static void probe_capacity(struct probe_result *result, const void *subject)
+{
+	const struct source *source = subject;
+	unsigned int expected;
+	struct event model;
+	const char *user;
+
+	source_describe(source, &model);
+	result->value = ASSERT_OK(event_capacity(&model));
+	expected = min_capacity(source, &model);
+	if (result->value >= expected)
+		return;
+	user = other_perf_user();
+	if (user)
+		probe_unsupported(result, "counters or slots are held, perhaps by %s", user);
+	else
+		probe_broken(result, "only %llu of %u %s events can count at once", result->value,
+			     expected, source->name);
+}
+
+const struct probe_result *source_probe_capacity(const struct source *source)
+{
+	return probe_once(probe_capacity, source, target_cpu());
+}
+
+/* Returns false if one does not open or run. The cases that meet that report it. */
+static bool count_one_unit(const struct source *source, struct event *events, int count)
+{
+	bool counted = true;
+
+	for (int i = 0; i < count; i++) {
+		events[i].attr.disabled = 0;
+		counted &= !event_open(&events[i]);
+	}
+	source_work(source, 1);
+	for (int i = 0; i < count; i++)
+		counted = counted && !event_read(&events[i]) &&
+			  events[i].result.running == events[i].result.enabled;
+	for (int i = 0; i < count; i++)
+		event_close(&events[i]);
+	return counted;
+}
+
+static void probe_second_event(struct probe_result *result, const void *subject)
+{
+	const struct source *source = subject;
+	struct event pair[2];
+
+	source_describe(source, &pair[0]);
+	pair[1] = pair[0];
+	if (count_one_unit(source, pair, 2) && !pair[0].result.value != !pair[1].result.value)
+		probe_broken(result, "a second %s event runs but counts nothing", source->name);
+}
+
+const struct probe_result *source_probe_second_event(const struct source *source)
+{
+	return probe_once(probe_second_event, source, target_cpu());
+}
+
+static void probe_exclude(struct probe_result *result, const void *subject)
+{
+	const struct source *source = subject;
+	struct event e;
+
+	source_describe(source, &e);
+	e.attr.exclude_user = 1;
+	if (count_one_unit(source, &e, 1) && e.result.value >= source->per_unit)
+		probe_broken(result, "the PMU counts the privilege levels that an event excludes");
+}
+
+const struct probe_result *source_probe_exclude(const struct source *source)
+{
+	return probe_once(probe_exclude, source, target_cpu());
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Events that overflow more often than the kernel allows. They need REQUIRE(intrusive). */
+#ifndef TESTS_COMMON_THROTTLE_H
+#define TESTS_COMMON_THROTTLE_H
+
+#include "lib/fixture/sampling.h"
+
+/* A disabled event that would overflow often. */
+void event_init_high_rate(struct event *e, const struct source *source);
+/* Gives the open @e a ring, and lets the kernel allow it @per_tick overflows. */
+void throttle_at(struct event *e, struct ring *ring, unsigned int per_tick);
+/* Those two, with an open for this task between them. */
+void open_throttled(struct event *e, struct ring *ring, const struct source *source,
+		    unsigned int per_tick);
+/* Works until the next THROTTLE record, which it takes. Ends the case if none comes. */
+void work_until_throttled(struct event *e, struct ring *ring);
+/* Enables @e, and follows it through a few ticks. */
+void expect_throttling(struct event *e, struct ring *ring, unsigned int per_tick);
+
+#endif
