@@ -8,9 +8,6 @@
 #include "pmu/error.h"
 #include "pmu/event.h"
 
-/* Goes around a macro's body that is no expression, where checkpatch would want parentheses. */
-#define VERBATIM(...) __VA_ARGS__
-
 /* Declares @text, and fills it from the caller's variable arguments. */
 #define FORMAT_TEXT(text, size, format)      \
 	char text[size];                     \

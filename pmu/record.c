@@ -40,7 +40,7 @@ static const void *take(struct cursor *in, uint64_t count, size_t each)
 }
 
 /* clang-format off */
-#define DEFINE_TAKE(name, type) VERBATIM(			\
+#define DEFINE_TAKE(name, type)				\
 	static type name(struct cursor *in)			\
 	{							\
 		const void *taken = take(in, 1, sizeof(type));	\
@@ -49,7 +49,7 @@ static const void *take(struct cursor *in, uint64_t count, size_t each)
 		if (taken)					\
 			memcpy(&value, taken, sizeof(value));	\
 		return value;					\
-	})
+	}
 /* clang-format on */
 
 DEFINE_TAKE(take_u16, uint16_t)
@@ -348,7 +348,7 @@ int record_parse(struct record *record, const struct perf_event_attr *attr, cons
 	return is_consumed(&in) ? 0 : fail_with(EBADMSG);
 }
 
-#define NAME(type) VERBATIM([PERF_RECORD_##type] = #type)
+#define NAME(type) [PERF_RECORD_##type] = #type
 
 const char *record_type_name(unsigned int type)
 {

@@ -7,7 +7,7 @@
 #include "pmu/user_read.h"
 
 /* The page changes only on the reader's own CPU, so a compiler barrier is enough. */
-#define barrier() VERBATIM(asm volatile("" ::: "memory"))
+#define barrier() asm volatile("" ::: "memory")
 
 void event_request_user_read(struct event *e)
 {

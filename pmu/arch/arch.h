@@ -18,10 +18,10 @@
 
 /* A register's name is part of the instruction, so each counter needs a case of its own. */
 /* clang-format off */
-#define COUNTERS_0_TO_30(X) VERBATIM(							\
+#define COUNTERS_0_TO_30(X)								\
 	X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14)	\
 	X(15) X(16) X(17) X(18) X(19) X(20) X(21) X(22) X(23) X(24) X(25) X(26) X(27)	\
-	X(28) X(29) X(30))
+	X(28) X(29) X(30)
 /* clang-format on */
 
 #if defined(__x86_64__) || defined(__i386__)

@@ -2,8 +2,8 @@
 /* The events that the kernel's ABI defines for every machine, and PAPI's names for them. */
 #include "pmu/name/internal.h"
 
-#define HARDWARE(id) VERBATIM(PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id)
-#define SOFTWARE(id) VERBATIM(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id)
+#define HARDWARE(id) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id
+#define SOFTWARE(id) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##id
 
 /* clang-format off */
 static const struct generic {

@@ -41,14 +41,14 @@ fails_once() {
 # The kernel pairs the events of two swapped contexts by their places in a list, and so gives
 # perf stat's count to an event with inherit_stat. That failure is a true one.
 runs_under_perf_stat() {
-	printf 'case: swaps_keep_the_total\nfailure: a swap neither loses\nreason: mispaired\n' >"$tmp/known"
+	printf 'case: swaps_keep_the_total\nfailure: a context swap preserves the total\nreason: mispaired\n' >"$tmp/known"
 	is_as_usual env PMU_SELFTESTS_KNOWN_ISSUES="$tmp/known" "$awkward" perf-stat
 }
 
 # The limit counts all of a user's processes, so find the least that lets the runner start.
 lacks_processes() {
-	for most in $(seq 2 2000); do
-		sample "$awkward" nobody prlimit --nproc="$most" >"$tmp/out" 2>"$tmp/err"
+	for limit in $(seq 2 2000); do
+		sample "$awkward" nobody prlimit --nproc="$limit" >"$tmp/out" 2>"$tmp/err"
 		status=$?
 		[ $status = 2 ] || break
 		grep -q 'raise ulimit -u' "$tmp/err" || fail 'refused without the remedy'
@@ -56,7 +56,7 @@ lacks_processes() {
 	prints '# SKIP .*raise ulimit -u'
 	lacks '^not ok'
 	for more in 1 2 8; do
-		sample "$awkward" nobody prlimit --nproc=$((most + more)) >"$tmp/out"
+		sample "$awkward" nobody prlimit --nproc=$((limit + more)) >"$tmp/out"
 		lacks '^not ok'
 	done
 	prints '^# Totals: pass:[1-9]'
@@ -81,11 +81,14 @@ ends_with_its_reader() {
 	[ "$(cat "$tmp/status")" = 141 ] || fail "exit status $(cat "$tmp/status")"
 }
 
-loses_no_result_in_silence() {
+# reports_lost_output STATUS COMMAND...
+reports_lost_output() {
+	wanted=$1
+	shift
 	"$@" >/dev/full 2>"$tmp/err"
-	[ $? = 2 ] || fail 'a full disk passed'
+	[ $? = "$wanted" ] || fail 'a full disk passed'
 	"$@" >&- 2>"$tmp/err"
-	[ $? = 2 ] || fail 'a closed output passed'
+	[ $? = "$wanted" ] || fail 'a closed output passed'
 }
 
 allowed_cpus() {
@@ -177,8 +180,8 @@ check 'closed input and error' is_as_usual sh -c 'exec "$@" <&- 2>&-' sh
 check 'a pipe that does not block' survives_slow_reader
 check 'a closed pipe' ends_with_its_reader
 check 'a closed pipe, SIGPIPE ignored' ends_with_its_reader --ignore-signal=PIPE
-check 'a full disk or closed output' loses_no_result_in_silence "$runner" --shard 1/100
-check 'the same, by hand' loses_no_result_in_silence "$tmp/fixtures/honest/cases" -f good
+check 'a full disk or closed output' reports_lost_output 2 "$runner" --shard 1/100
+check 'the same, by hand' reports_lost_output 1 "$tmp/fixtures/honest/cases" -f good
 add_pmu cpu 4 0-8191
 check 'counters that read 0' fails_zeros_once
 check 'a PMU that never interrupts' fails_sampling_alone

@@ -11,7 +11,7 @@ rules_hold_on() {
 	exits 0 "$runner" --event "$1"
 	prints '^ok .* enable/toggle:toggle.event.windows_add_up_and_freeze_between$'
 	prints '^ok .* advertised/pmus:pmus.event.obey_the_basic_rules$'
-	prints '^ok .*any.event.count_is_linear # SKIP the rule needs a known count'
+	prints '^ok .*any.event.count_is_linear # SKIP needs an event with a known count'
 	! grep '^ok ' "$tmp/out" | grep -vF .event. || fail 'a case of another source ran'
 }
 
@@ -28,7 +28,8 @@ refuses_bad_names() {
 	refuses 'cannot encode' "$runner" --event iTLB-stores
 	refuses 'one event' "$runner" --event cs,faults
 	refuses 'the rules set them' "$runner" --event cs:D
-	refuses 'unknown name' env PMU_SELFTESTS_EVENT=fautls "$plain/tests/enable/toggle"
+	exits 1 env PMU_SELFTESTS_EVENT=fautls "$plain/tests/enable/toggle"
+	grep -q 'unknown name' "$tmp/err" || fail 'no reason'
 }
 
 missing_event_is_no_pass() {

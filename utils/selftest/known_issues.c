@@ -24,7 +24,11 @@ FIXTURE_VARIANT(saved)
 	unsigned int line;
 };
 
-#define SAVED(name, ...) VERBATIM(FIXTURE_VARIANT_ADD(saved, name) { __VA_ARGS__ })
+#define SAVED(name, ...)                 \
+	FIXTURE_VARIANT_ADD(saved, name) \
+	{                                \
+		__VA_ARGS__              \
+	}
 
 SAVED(clean, ENTRY, 1);
 SAVED(comments, "# a\n\n  # b\ncase: group/*\n#c\n\nfailure: counts too much\nreason: it is known",
@@ -83,8 +87,8 @@ TEST(bad_line_is_named)
 		{ "case: x\nfailure: \n", "file:2: 'failure' has no value" },
 		{ "case: x\nreason: y\n", "file:2: an entry needs" },
 		{ ENTRY "case: x\nfailure: y\n", "file:4: the entry does not end" },
-		{ "kernel: 6.12..6.1\n", "file:1: '6.12..6.1' is no range" },
-		{ "kernel: new\n", "file:1: 'new' is no range" },
+		{ "kernel: 6.12..6.1\n", "file:1: '6.12..6.1' is not a range" },
+		{ "kernel: new\n", "file:1: 'new' is not a range" },
 		{ "# a\rcase: x\rfailure: y\rreason: z\r", "file:1: lines must end" },
 	};
 

@@ -34,7 +34,7 @@ static int parse(int which, bool sample_id_all)
 	return record_parse(&r, &built.attr, built.bytes, sizeof(built.bytes));
 }
 
-#define PARSE(which) VERBATIM(ASSERT_EQ(0, parse(which, variant->sample_id_all)))
+#define PARSE(which) ASSERT_EQ(0, parse(which, variant->sample_id_all))
 
 /* The examples number their fields, so these values count up from @first. */
 #define EXPECT_SERIES(first, ...)                               \

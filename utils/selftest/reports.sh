@@ -44,7 +44,7 @@ junit_agrees() {
 	xml_is 'concat(//testsuite/@tests, " ", //testsuite/@failures, " ", //testsuite/@skipped)' '6 2 2'
 	xml_is 'concat(count(//testcase), " ", count(//failure), " ", count(//skipped))' '6 2 2'
 	xml_is '//skipped/@message' 'lacks a thing'
-	xml_is 'contains(//failure/@message, "is 4, expected 5 to 6")' true
+	xml_is 'contains(//failure/@message, "expected 5 to 6, got 4")' true
 	xml_is '//property[@name="kernel"]/@value' "$(sed -n 's/^# kernel: //p' "$tmp/out")"
 }
 

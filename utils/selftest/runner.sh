@@ -20,7 +20,70 @@ passes() {
 	prints '^# RUN honest/cases:good.task_clock.passes$'
 	prints '^ok . honest/cases:good.task_clock.passes$'
 	prints '^ok . honest/cases:global.skips_in_the_harness_way # SKIP lacks a thing$'
-	prints 'noisy counts: this is the last of 3 runs'
+	prints '^#   void attempt: .*expected 0, got 1; rule: noise passes; evidence: a trace$'
+	prints '^#   void attempt: .*expected 0, got 2;'
+	prints '^# +2  honest/cases:global.is_noisy_twice$'
+}
+
+is_too_noisy() {
+	exits 4 "$runner" is_too_noisy
+	prints '^ok 1 [^ ]* # SKIP the target is too noisy to judge'
+	prints '^# +5  honest/cases:global.is_too_noisy$'
+}
+
+shows_each_skip() {
+	exits 4 "$runner" has_one_target_that_skips
+	prints '^#   passed on CPU 0$'
+	prints '^#   skipped on CPU 1: lacks a thing$'
+}
+
+# fails_at_once CASE MESSAGE
+fails_at_once() {
+	fails_both_ways "$@"
+	lacks 'void attempt'
+}
+
+summarises_by_hand() {
+	exits 1 "$binary" -t is_broken -t skips -t is_noisy_twice
+	sed -n '/^# Failed:/,/^# Totals/p' "$tmp/out" | grep -v 'detected' | tr -s ' \n' ' ' >"$tmp/summary"
+	grep -q 'Failed: # 1 broken: .* Skipped: # 1 lacks a thing # Void attempts: # 2 ' "$tmp/summary" ||
+		fail 'no summary'
+}
+
+stock_macros_work() {
+	exits 0 "$runner" stock.passes
+	prints 'torn down'
+	fails_both_ways stock.expects 'the handler ran'
+	prints 'went on'
+	for name in asserts asserts_our_way; do
+		exits 1 "$binary" -r stock.$name
+		prints 'torn down'
+		lacks 'went on'
+	done
+}
+
+# does_not_compile MACRO ARGUMENTS
+does_not_compile() {
+	printf '#include "lib/test.h"\n%s%s\n' "$1" "$2" >"$tmp/macro.c"
+	exits 1 gcc -fsyntax-only -D_GNU_SOURCE= -I. -isystem "$sanitized/include" "$tmp/macro.c"
+	grep -q "$1 is unsupported" "$tmp/err" || fail 'no reason'
+}
+
+# binary_refuses REGEX COMMAND...: kselftest would report exit status 2 as XFAIL.
+binary_refuses() {
+	message=$1
+	shift
+	exits 1 "$@"
+	grep -Eq -- "$message" "$tmp/err" || fail "the error does not match: $message"
+}
+
+points_out_a_stale_entry() {
+	printf 'case: bad.fails\nfailure: 2 + 2 is 4, expected 5 to 6\nreason: old\n' >"$tmp/issues"
+	exits 1 "$runner" --known-issues "$tmp/issues" '*bad.fails'
+	text=$(sed -n "s|^#   $tmp/issues:1 names this case, but does not match: ||p" "$tmp/out")
+	printf 'case: bad.fails\nfailure: %s\nreason: new\n' "$text" >"$tmp/issues"
+	exits 0 "$runner" --known-issues "$tmp/issues" '*bad.fails'
+	prints '# XFAIL new$'
 }
 
 # fails_both_ways CASE MESSAGE: under the runner and by hand.
@@ -100,28 +163,39 @@ interrupted_by() {
 	# A job in the background starts with SIGINT ignored.
 	READY_PIPE=$tmp/ready$1 env --default-signal "$runner" global.hangs >"$tmp/out" &
 	read -r _ <"$tmp/ready$1"
-	family=$!
+	descendants=$!
 	for _ in 1 2 3 4; do
-		for pid in $family; do
-			family="$family $(cat "/proc/$pid/task/$pid/children")"
+		for pid in $descendants; do
+			descendants="$descendants $(cat "/proc/$pid/task/$pid/children")"
 		done
 	done
 	kill -s "$1" $!
 	wait $!
 	[ $? = "$2" ] || fail "the runner did not die of SIG$1"
-	for pid in $family; do
+	for pid in $descendants; do
 		[ ! -e "/proc/$pid" ] || fail "process $pid is still there"
 	done
 }
 
 check 'passes, skips and noise' passes
 check 'all skipped is status 4' exits 4 "$runner" global.skips
-check 'a failure' fails_both_ways bad.fails 'sums are large: 2 \+ 2 is 4, expected 5 to 6'
-check 'a wrong errno' fails_both_ways bad.fails_twice 'failed with EBADF, expected EINVAL'
+check 'a failure' fails_both_ways bad.fails '2 \+ 2: expected 5 to 6, got 4; rule: sums are large'
+check 'a wrong errno' fails_both_ways bad.fails_twice 'expected EINVAL, got EBADF'
 check 'a skip erases no failure' fails_both_ways bad.skips_after_a_failure 'Expected 1'
 check "a child's failure" fails_both_ways bad.fails_in_a_child "a child's check counts"
-check 'noise that stays' fails_both_ways bad.is_always_noisy 'last of 5 runs'
-check 'an undercount gets no second run' fails_both_ways bad.undercounts_once 'nothing is lost'
+check 'noise that stays' fails_both_ways bad.is_always_noisy '^# +4  honest/cases:bad.is_always_noisy$'
+check 'an undercount fails at once' fails_at_once bad.undercounts_once 'nothing is lost'
+check 'so does an overcount beyond the noise' fails_at_once bad.overcounts_once 'expected 0, got 8'
+check 'noise erases no failure' fails_at_once bad.fails_before_noise 'expected true, got false'
+check 'a target that is too noisy does not pass' is_too_noisy
+check 'a pass on one CPU hides no skip on another' shows_each_skip
+check 'a binary prints the summary' summarises_by_hand
+check "the harness's macros work" stock_macros_work
+check 'TEST_F_TIMEOUT does not compile' does_not_compile TEST_F_TIMEOUT '(f, t, 1) {}'
+check 'TEST_SIGNAL does not compile' does_not_compile TEST_SIGNAL '(t, 1) {}'
+check 'TEST_F_SIGNAL does not compile' does_not_compile TEST_F_SIGNAL '(f, t, 1) {}'
+check 'XFAIL_ADD does not compile' does_not_compile XFAIL_ADD '(f, v, t);'
+check 'a known issue with an old text is pointed out' points_out_a_stale_entry
 check 'a crash' fails_both_ways bad.crashes 'killed by signal 9'
 check 'a crash gets no second run' fails_both_ways bad.dies_once_while_disturbed 'signal 9'
 check 'an early exit' fails_both_ways bad.exits_early 'exited before its end'
@@ -155,5 +229,7 @@ check 'a file that is no kernel' refuses 'not a kernel image' "$runner" --vm arm
 check 'a kernel without a guest' refuses 'need --vm' "$runner" --kernel COPYING
 check 'a bad number' refuses 'whole number' "$runner" --repeat 0
 check 'an empty value' refuses 'not an empty word' "$runner" --require ''
-check 'a mistyped case, by hand' refuses 'matches no case' "$binary" -r nope
+check 'a mistyped case, by hand' binary_refuses 'matches no case' "$binary" -r nope
+check 'a bad setting, by hand' binary_refuses "unknown requirement 'hardwar'" \
+	env PMU_SELFTESTS_REQUIRE=hardwar "$binary"
 finish

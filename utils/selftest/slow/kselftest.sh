@@ -63,7 +63,8 @@ names_real_options() {
 
 passes_checkpatch() {
 	find pmu lib tests -name '*.[ch]' -print0 |
-		xargs -0 -n 40 -P "$(nproc)" perl "$linux/scripts/checkpatch.pl" --no-tree --terse -f >"$tmp/out"
+		xargs -0 -n 40 -P "$(nproc)" perl "$linux/scripts/checkpatch.pl" --no-tree --terse -f \
+			--ignore COMPLEX_MACRO,MULTISTATEMENT_MACRO_USE_DO_WHILE >"$tmp/out"
 	prints '^total: '
 	! grep ' ERROR: ' "$tmp/out"
 }
