@@ -150,7 +150,7 @@ struct bound time_bound(u64 ns)
 	return (struct bound) {
 		.range = between(ns, ns + overhead_ns()),
 		.above = MIN(overhead.slept_ns, overhead.slept_ns / 2 + overhead.overslept_ns),
-		.evidence = "a sleep ended late",
+		.evidence = "the excess is within half of the sleep and its overrun",
 	};
 }
 

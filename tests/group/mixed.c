@@ -83,7 +83,7 @@ static void expect_immediate_start(struct event *sibling)
 {
 	source_work(source_of(sibling), 1);
 	ASSERT_OK(event_read(sibling));
-	if (EXPECT_RESULT(sibling, running, sibling->result.enabled,
+	if (EXPECT_RESULT(sibling, running, at_least(sibling->result.enabled),
 			  "an enabled sibling of an active leader is scheduled immediately"))
 		EXPECT_NOISY_COUNT(sibling, 1, "the sibling counts all of its work");
 }

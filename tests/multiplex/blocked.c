@@ -51,6 +51,11 @@ TEST_F(blocked, by_a_disabled_event)
 	mux->events->attr.disabled = 1;
 	for (struct event *e = mux->events; e < last; e++)
 		open_as(variant, e);
+	/* POWER has fewer counters for CPU-wide events. Only @last is to wait for one. */
+	mux_work(mux);
+	ASSERT_OK(event_read(last - 1));
+	if (variant->cpu_wide && inactive_ns(last - 1))
+		event_close(last - 1);
 	/* A task's events for this CPU and for cpu == -1 rotate together. */
 	ASSERT_OK(event_open_with_options(last, -variant->cpu_wide,
 					  variant->bound && !variant->cpu_wide ? -1 : target_cpu(),

@@ -69,6 +69,7 @@ TEST(of_a_sibling)
 {
 	struct event leader, sibling;
 	struct ring ring;
+	u64 switches;
 
 	event_init_high_rate(&sibling, &source_cpu_clock);
 	leader = sibling;
@@ -81,9 +82,12 @@ TEST(of_a_sibling)
 	ASSERT_OK(event_ioctl(&leader, PERF_EVENT_IOC_SET_OUTPUT, sibling.fd));
 	ASSERT_OK(event_enable(&leader));
 	work_until_throttled(&sibling, &ring);
+	switches = context_switches();
 	count_records(&ring, PERF_RECORD_SAMPLE);
 	work_spin(2 * tick_ns());
 	EXPECT_THAT(work_until_record(&sibling, &ring), "the next tick unthrottles a sibling");
+	if (context_switches() != switches)
+		case_too_noisy("a context switch has unthrottled the sibling too");
 }
 
 TEST(spares_an_event_within_the_limit)

@@ -97,6 +97,7 @@ TEST_F(swap, close_takes_the_childs_copy)
 	struct child *thread;
 
 	slots = MIN(slots, variant->source->type == PERF_TYPE_SOFTWARE ? 2 : slots);
+	source_need_events(variant->source, slots);
 	for (unsigned int i = 0; i < slots; i++) {
 		event_init_source(&events[i], variant->source);
 		events[i].attr.disabled = 0;
