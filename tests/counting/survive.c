@@ -39,8 +39,8 @@ TEST_F(survive, preemption)
 	unsigned int units = 0;
 	u64 switches;
 
-	child_keep_working(competitor, variant->source);
 	ASSERT_OK(event_open(&self->e));
+	child_keep_working(competitor, variant->source);
 	switches = context_switches();
 	do {
 		source_work(variant->source, 1);
