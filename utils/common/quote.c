@@ -6,9 +6,9 @@
 #define REPLACEMENT 0xfffd
 
 /* By hand, as a static program on a bare board has no locale and no iconv. */
-static unsigned int take_character(const char **text)
+static unsigned int decode_utf8(const char **text)
 {
-	static const unsigned int least[] = { 0, 0x80, 0x800, 0x10000 };
+	static const unsigned int min_code[] = { 0, 0x80, 0x800, 0x10000 };
 	unsigned int code = (unsigned char)*(*text)++;
 	int more = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
 
@@ -23,7 +23,7 @@ static unsigned int take_character(const char **text)
 		code = code << 6 | (*(*text)++ & 0x3f);
 	}
 	/* Overlong forms, surrogates, and what XML forbids. */
-	if (code < least[more] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ||
+	if (code < min_code[more] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ||
 	    code == 0xfffe || code == 0xffff)
 		return REPLACEMENT;
 	return code;
@@ -33,7 +33,7 @@ static void quote(FILE *out, const char *text, const char *special, const char *
 {
 	while (*text) {
 		const char *start = text;
-		unsigned int code = take_character(&text);
+		unsigned int code = decode_utf8(&text);
 
 		if (code < ' ' && code != '\n' && code != '\t')
 			code = REPLACEMENT;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Writes text from outside so that it stays text. Bytes that are not UTF-8 become U+FFFD. */
+/* Escapes untrusted text. Bytes that are not UTF-8 become U+FFFD. */
 #ifndef UTILS_COMMON_QUOTE_H
 #define UTILS_COMMON_QUOTE_H
 

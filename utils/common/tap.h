@@ -12,7 +12,7 @@ struct tap_result {
 	int code;
 };
 
-/* "ok 3 NAME # SKIP reason". If @line is such a one, cuts it up and returns true. */
+/* "ok 3 NAME # SKIP reason". If @line is a result, splits it in place and returns true. */
 bool tap_parse_result(char *line, struct tap_result *result);
 /* "PASS", "SKIP" and so on. */
 const char *verdict_name(int code);

@@ -23,9 +23,9 @@
 struct boot {
 	struct plan *plan;
 	struct process qemu;
-	bool greeted, described, escaped;
-	/* The time that the guest was last given, and what QEMU had used of a CPU by then. */
-	u64 deadline, granted_ns, used_ns;
+	bool handshake_done, header_done, escaped;
+	/* The current timeout, and QEMU's CPU time when it was set. */
+	u64 deadline, timeout_ns, used_ns;
 	struct line record, console_line;
 	/* The console's last lines. */
 	char *console[CONSOLE_LINES];
@@ -80,16 +80,16 @@ static u64 qemu_cpu_ns(const struct boot *boot)
 	return clock_getcpuclockid(boot->qemu.pid, &clock) ? 0 : clock_ns(clock);
 }
 
-static void grant_time(struct boot *boot, u64 ns)
+static void set_timeout(struct boot *boot, u64 ns)
 {
 	boot->deadline = wall_ns() + ns;
-	boot->granted_ns = ns;
+	boot->timeout_ns = ns;
 	boot->used_ns = qemu_cpu_ns(boot);
 }
 
 static void extend_deadline(struct boot *boot, unsigned int extra_seconds)
 {
-	grant_time(boot, (SLOWDOWN * (settings.timeout_seconds + 1) + extra_seconds) * SEC);
+	set_timeout(boot, (SLOWDOWN * (settings.timeout_seconds + 1) + extra_seconds) * SEC);
 }
 
 /* A busy host gives QEMU only a share of the time, and then the deadline is extended. */
@@ -102,9 +102,9 @@ static int read_byte(struct boot *boot)
 		if (byte != PROCESS_TIMEOUT)
 			return byte;
 		used = qemu_cpu_ns(boot) - boot->used_ns;
-		if (used < boot->granted_ns / MAX_STARVATION || used >= boot->granted_ns / 2)
+		if (used < boot->timeout_ns / MAX_STARVATION || used >= boot->timeout_ns / 2)
 			return byte;
-		grant_time(boot, boot->granted_ns - used);
+		set_timeout(boot, boot->timeout_ns - used);
 	}
 }
 
@@ -119,15 +119,15 @@ static void keep_console_line(struct boot *boot, const char *text)
 static void take_handshake(struct boot *boot, const char *line)
 {
 	/* The firmware may have printed bytes that look like the guest's. */
-	const char *greeting = strstr(line, GUEST_GREETING);
+	const char *magic = strstr(line, GUEST_MAGIC);
 
-	if (!greeting || greeting == line)
+	if (!magic || magic == line)
 		return;
-	if (greeting[-1] == RECORD_ERROR) {
-		boot->error = must(strdup(greeting + strlen(GUEST_GREETING)));
+	if (magic[-1] == RECORD_ERROR) {
+		boot->error = must(strdup(magic + strlen(GUEST_MAGIC)));
 		return;
 	}
-	boot->greeted = true;
+	boot->handshake_done = true;
 	if (!report_has_begun)
 		report_begin(boot->plan->count);
 	report_has_begun = true;
@@ -137,16 +137,16 @@ static void take_handshake(struct boot *boot, const char *line)
 
 static void take_record(struct boot *boot, char *line)
 {
-	if (!boot->greeted || line[0] == RECORD_ERROR) {
+	if (!boot->handshake_done || line[0] == RECORD_ERROR) {
 		take_handshake(boot, line);
 	} else if (line[0] == RECORD_TARGET) {
-		boot->described = !line[1];
+		boot->header_done = !line[1];
 		report_target(line + 1);
 	} else if (line[0] == RECORD_ANNOUNCE) {
 		plan_announce(boot->plan);
 		extend_deadline(boot, 0);
 	} else if (line[0] == RECORD_RESULT && line[1] >= '0' && line[1] <= '0' + KSFT_SKIP) {
-		plan_conclude(boot->plan, line[1] - '0', line + 2);
+		plan_report_result(boot->plan, line[1] - '0', line + 2);
 	} else if (line[0]) {
 		report_diagnostic(line + 1);
 	}
@@ -180,10 +180,10 @@ static void show_console(struct boot *boot)
 
 static bool is_finished(struct boot *boot)
 {
-	return boot->described && !plan_due(boot->plan);
+	return boot->header_done && !plan_current(boot->plan);
 }
 
-static void explain_death(struct boot *boot, int end)
+static void report_guest_failure(struct boot *boot, int end)
 {
 	const char *how = end == PROCESS_TIMEOUT ? "hung" : "died";
 
@@ -192,7 +192,7 @@ static void explain_death(struct boot *boot, int end)
 	show_console(boot);
 	if (!report_has_begun)
 		die("the guest %s before it ran anything", how);
-	if (!plan_due(boot->plan))
+	if (!plan_current(boot->plan))
 		return;
 	if (boot->error)
 		plan_fail(boot->plan, "the guest gave up: %s", boot->error);
@@ -219,7 +219,7 @@ static void boot_once(struct plan *plan, const struct options *options)
 	process_stop(&boot.qemu, SIGKILL);
 	process_obey_interrupt();
 	if (!is_finished(&boot))
-		explain_death(&boot, byte);
+		report_guest_failure(&boot, byte);
 	for (size_t i = 0; i < CONSOLE_LINES; i++)
 		free(boot.console[i]);
 	free(boot.error);
@@ -234,7 +234,7 @@ void guest_execute_plan(struct plan *plan, const struct options *options)
 		setting_set("GUEST", options->vm);
 	do
 		boot_once(plan, options);
-	while (plan_due(plan) && ++boots < MAX_BOOTS);
-	if (plan_due(plan))
+	while (plan_current(plan) && ++boots < MAX_BOOTS);
+	if (plan_current(plan))
 		plan->bail_out = "the guest keeps dying";
 }

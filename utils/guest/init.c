@@ -33,7 +33,7 @@ static void send_record(enum record record, const char *text)
 
 void report_begin(size_t cases)
 {
-	send_record(RECORD_BEGIN, GUEST_GREETING);
+	send_record(RECORD_BEGIN, GUEST_MAGIC);
 }
 
 void report_target(char *lines)
@@ -71,7 +71,7 @@ static ssize_t relay_error(void *unused, const char *text, size_t size)
 {
 	const char *colon = memchr(text, ':', size);
 	int skipped = colon ? colon + 2 - text : 0;
-	char *message = xasprintf(GUEST_GREETING "%.*s", (int)size - skipped - 1, text + skipped);
+	char *message = xasprintf(GUEST_MAGIC "%.*s", (int)size - skipped - 1, text + skipped);
 
 	send_record(RECORD_ERROR, message);
 	tcdrain(STDOUT_FILENO);
@@ -91,7 +91,7 @@ static void set_up_console(void)
 	setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 }
 
-/* A new machine's clocks all read the same, and a test could not tell one from another. */
+/* After boot the clocks all read the same, and a test could not tell one from another. */
 static void set_up_clocks(void)
 {
 	const struct timespec start_of_2020 = { .tv_sec = 1577836800 };
@@ -156,7 +156,7 @@ int main(void)
 	option_event_translate();
 	require_init();
 	if (setting_get("GUEST_LOAD"))
-		continue_beside_load();
+		fork_background_load();
 	process_supervise();
 	execute_plan(&plan, "/" GUEST_TESTS);
 	/* The host kills the guest once it has every result. */

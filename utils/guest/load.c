@@ -29,7 +29,7 @@ static void burst(unsigned short *seed)
 	waitpid(child, NULL, 0);
 }
 
-void continue_beside_load(void)
+void fork_background_load(void)
 {
 	unsigned short seed[3] = { wall_ns() };
 	pid_t suite = fork();

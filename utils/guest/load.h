@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Another program's work beside the suite, to see that no verdict depends on a quiet machine. */
+/* Background load, to check that no verdict depends on an idle machine. */
 #ifndef UTILS_GUEST_LOAD_H
 #define UTILS_GUEST_LOAD_H
 
 /* Returns in a child. The parent computes, maps memory and forks, on any CPU, until it ends. */
-void continue_beside_load(void);
+void fork_background_load(void);
 
 #endif

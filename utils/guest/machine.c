@@ -63,14 +63,14 @@ void machine_check_kernel(const struct machine *machine, const char *image)
 		die("%s is not a kernel image for %s", image, machine->name);
 }
 
-static bool user_says(const struct options *options, const char *text)
+static bool qemu_args_contain(const struct options *options, const char *text)
 {
 	return options->qemu_args && strstr(options->qemu_args, text);
 }
 
 bool machine_is_emulated(const struct options *options)
 {
-	return !user_says(options, "kvm");
+	return !qemu_args_contain(options, "kvm");
 }
 
 static bool is_overridden(const struct options *options, const char *option)
@@ -82,10 +82,10 @@ static bool is_overridden(const struct options *options, const char *option)
 		return false;
 	/* Only the emulator, in one thread, can count instructions. */
 	if (!strcmp(option, "-icount") &&
-	    (!machine_is_emulated(options) || user_says(options, "thread=multi")))
+	    (!machine_is_emulated(options) || qemu_args_contain(options, "thread=multi")))
 		return true;
 	snprintf(word, sizeof(word), "%s ", option);
-	return user_says(options, word);
+	return qemu_args_contain(options, word);
 }
 
 const char *const *machine_command(const struct machine *machine, const struct options *options,

@@ -20,7 +20,7 @@
 
 /* The first byte of each of the guest's lines. The host knows which case is next. */
 enum record {
-	/* Followed by GUEST_GREETING, which firmware does not print by chance. */
+	/* Followed by GUEST_MAGIC, which firmware does not print by chance. */
 	RECORD_BEGIN = 'B',
 	RECORD_ERROR = 'E',
 	/* A line of the header. An empty one ends it. */
@@ -31,6 +31,6 @@ enum record {
 	RECORD_RESULT = 'R',
 };
 
-#define GUEST_GREETING "pmu-selftests"
+#define GUEST_MAGIC "pmu-selftests"
 
 #endif

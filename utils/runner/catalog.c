@@ -7,9 +7,9 @@
 #include "lib/base/settings.h"
 #include "utils/runner/catalog.h"
 
-static void list_binary(struct plan *plan, const char *folder, const char *binary)
+static void list_binary(struct plan *plan, const char *dir, const char *binary)
 {
-	char *path = xasprintf("%s/%s", folder, binary), *prefix = xasprintf("%s:", binary);
+	char *path = xasprintf("%s/%s", dir, binary), *prefix = xasprintf("%s:", binary);
 	u64 deadline = wall_ns() + settings.timeout_seconds * SEC;
 	size_t count_before = plan->count;
 	struct line line = { 0 };
@@ -24,12 +24,12 @@ static void list_binary(struct plan *plan, const char *folder, const char *binar
 	process_stop(&process, SIGKILL);
 	process_obey_interrupt();
 	if (!end)
-		die("%s -l printed '%s', which is no case of it", path, line.text);
+		die("%s -l printed '%s', which is not one of its cases", path, line.text);
 	if (end == PROCESS_TIMEOUT)
 		die("%s -l timed out", path);
 	if (process.status)
 		die("%s -l %s", path, process_describe_end(&process));
-	/* Not every binary has a rule for a chosen event. */
+	/* Not every binary has a case for --event. */
 	if (plan->count == count_before && !settings.event)
 		die("%s has no cases", path);
 	free(prefix);
@@ -42,9 +42,9 @@ static int is_visible(const struct dirent *entry)
 }
 
 /* Without @area, goes through the areas. */
-static void list_folder(struct plan *plan, const char *folder, const char *area)
+static void list_dir(struct plan *plan, const char *dir, const char *area)
 {
-	char *path = xasprintf("%s/%s", folder, area ? area : "");
+	char *path = xasprintf("%s/%s", dir, area ? area : "");
 	struct dirent **entries;
 	int count = scandir(path, &entries, is_visible, alphasort);
 
@@ -54,9 +54,9 @@ static void list_folder(struct plan *plan, const char *folder, const char *area)
 		char *binary = area ? xasprintf("%s/%s", area, entries[i]->d_name) : NULL;
 
 		if (binary)
-			list_binary(plan, folder, binary);
+			list_binary(plan, dir, binary);
 		else
-			list_folder(plan, folder, entries[i]->d_name);
+			list_dir(plan, dir, entries[i]->d_name);
 		free(binary);
 		free(entries[i]);
 	}
@@ -64,11 +64,11 @@ static void list_folder(struct plan *plan, const char *folder, const char *area)
 	free(path);
 }
 
-void catalog_load(struct plan *plan, const char *folder)
+void catalog_load(struct plan *plan, const char *dir)
 {
-	list_folder(plan, folder, NULL);
+	list_dir(plan, dir, NULL);
 	if (!plan->count)
-		die("%s holds no tests", folder);
+		die("%s holds no tests", dir);
 }
 
 /* A case's whole name means that case alone, even where it is part of a longer name. */

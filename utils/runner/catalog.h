@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Finds the cases, and chooses among them. */
+/* Finds the cases, and selects among them. */
 #ifndef UTILS_RUNNER_CATALOG_H
 #define UTILS_RUNNER_CATALOG_H
 
 #include "utils/runner/options.h"
 #include "utils/runner/plan.h"
 
-/* Asks each @folder/AREA/BINARY for its cases. Dies if one does not tell. */
-void catalog_load(struct plan *plan, const char *folder);
-/* Keeps what the patterns ask for. Dies on one that matches nothing. */
+/* Asks each @dir/AREA/BINARY for its cases. Dies if one fails to list them. */
+void catalog_load(struct plan *plan, const char *dir);
+/* Keeps the cases that match the patterns. Dies on one that matches nothing. */
 void catalog_select(struct plan *plan, const struct options *options);
 
 #endif

@@ -23,18 +23,18 @@ struct binary_run {
 	/* A byte here lets the binary start the case that it has announced. */
 	int go[2];
 	u64 deadline;
-	size_t results_due;
+	size_t results_left;
 	bool saw_failure;
-	/* Held back until the binary's end has confirmed it. */
+	/* Held back until the exit status confirms it. */
 	struct verdict last;
-	char complaint[512];
+	char protocol_error[512];
 };
 
-static void start_binary(struct binary_run *run, const char *folder)
+static void start_binary(struct binary_run *run, const char *dir)
 {
 	struct plan *plan = run->plan;
-	const char *first = plan_due(plan), **argv = NULL;
-	char *path = xasprintf("%s/%.*s", folder, binary_length(first), first), fd[16];
+	const char *first = plan_current(plan), **argv = NULL;
+	char *path = xasprintf("%s/%.*s", dir, binary_length(first), first), fd[16];
 	size_t argc = 0;
 
 	APPEND(argv, argc, path);
@@ -44,7 +44,7 @@ static void start_binary(struct binary_run *run, const char *folder)
 			continue;
 		APPEND(argv, argc, "-r");
 		APPEND(argv, argc, plan->cases[i].name);
-		run->results_due++;
+		run->results_left++;
 	}
 	APPEND(argv, argc, NULL);
 
@@ -64,11 +64,12 @@ static void extend_deadline(struct binary_run *run)
 	run->deadline = wall_ns() + (settings.timeout_seconds + EXTRA_SECONDS) * SEC;
 }
 
-static bool is_due(struct binary_run *run, const char *name)
+static bool is_expected(struct binary_run *run, const char *name)
 {
-	if (run->results_due && !strcmp(name, plan_due(run->plan)))
+	if (run->results_left && !strcmp(name, plan_current(run->plan)))
 		return true;
-	snprintf(run->complaint, sizeof(run->complaint), "reported '%.300s' out of turn", name);
+	snprintf(run->protocol_error, sizeof(run->protocol_error), "reported '%.300s' out of order",
+		 name);
 	return false;
 }
 
@@ -78,20 +79,20 @@ static void take_line(struct binary_run *run, char *line)
 	const char *name;
 
 	if ((name = skip_prefix(line, RUN_PREFIX))) {
-		if (!is_due(run, name))
+		if (!is_expected(run, name))
 			return;
 		plan_announce(run->plan);
 		extend_deadline(run);
 		if (write(run->go[1], "", 1) != 1)
-			strcpy(run->complaint, "announces a case without end");
+			strcpy(run->protocol_error, "announced a case endlessly");
 	} else if (tap_parse_result(line, &result)) {
-		if (!is_due(run, result.name))
+		if (!is_expected(run, result.name))
 			return;
 		run->saw_failure |= result.code == KSFT_FAIL;
 		run->last.code = result.code;
 		snprintf(run->last.reason, sizeof(run->last.reason), "%s", result.reason);
-		if (--run->results_due)
-			plan_conclude(run->plan, result.code, result.reason);
+		if (--run->results_left)
+			plan_report_result(run->plan, result.code, result.reason);
 		extend_deadline(run);
 	} else if (!skip_prefix(line, "TAP version ") && !skip_prefix(line, "1..") &&
 		   !skip_prefix(line, TAP_TOTALS) &&
@@ -100,7 +101,7 @@ static void take_line(struct binary_run *run, char *line)
 	}
 }
 
-static bool status_fits_results(const struct binary_run *run)
+static bool status_matches_results(const struct binary_run *run)
 {
 	int status = run->process.status;
 
@@ -109,7 +110,7 @@ static bool status_fits_results(const struct binary_run *run)
 		(WEXITSTATUS(status) == KSFT_SKIP && run->last.code == KSFT_SKIP));
 }
 
-/* Work that the kernel defers can warn after a binary has looked for the last time. */
+/* Deferred kernel work can warn after a binary's last read of the kernel log. */
 static const char *late_warning(void)
 {
 	char *text = NULL, *rest, *line;
@@ -124,19 +125,19 @@ static const char *late_warning(void)
 	return warning;
 }
 
-static void conclude_binary(struct binary_run *run, int end, bool left_processes)
+static void finish_binary(struct binary_run *run, int end, bool left_processes)
 {
 	const char *warning = late_warning();
 	struct plan *plan = run->plan;
 
-	if (*run->complaint)
-		plan_fail(plan, "the binary %s", run->complaint);
+	if (*run->protocol_error)
+		plan_fail(plan, "the binary %s", run->protocol_error);
 	else if (end == PROCESS_TIMEOUT)
 		plan_fail(plan, "the binary timed out after %u s", settings.timeout_seconds);
-	else if (run->results_due)
+	else if (run->results_left)
 		plan_fail(plan, "the binary %s without a result",
 			  process_describe_end(&run->process));
-	else if (!status_fits_results(run))
+	else if (!status_matches_results(run))
 		plan_fail(plan, "the binary %s after its last result",
 			  process_describe_end(&run->process));
 	else if (left_processes)
@@ -144,20 +145,20 @@ static void conclude_binary(struct binary_run *run, int end, bool left_processes
 	else if (warning)
 		plan_fail(plan, "the kernel warned: %s", warning);
 	else
-		plan_conclude(plan, run->last.code, run->last.reason);
+		plan_report_result(plan, run->last.code, run->last.reason);
 }
 
-/* Gives at least one case its result. If the binary dies early, the next call starts it anew. */
-static void run_binary(struct plan *plan, const char *folder)
+/* Gives at least one case its result. If the binary dies early, the next call restarts it. */
+static void run_binary(struct plan *plan, const char *dir)
 {
 	struct binary_run run = { .plan = plan };
 	struct line line = { 0 };
 	bool left_processes;
 	int end = 0;
 
-	start_binary(&run, folder);
+	start_binary(&run, dir);
 	extend_deadline(&run);
-	while (!*run.complaint && !plan->bail_out &&
+	while (!*run.protocol_error && !plan->bail_out &&
 	       !(end = process_read_line(&run.process, &line, run.deadline)))
 		take_line(&run, line.text);
 	close(run.go[0]);
@@ -165,11 +166,11 @@ static void run_binary(struct plan *plan, const char *folder)
 	/* SIGTERM first, so that it can restore what its case has changed. */
 	left_processes = process_stop(&run.process, SIGTERM);
 	process_obey_interrupt();
-	if (plan_due(plan))
-		conclude_binary(&run, end, left_processes);
+	if (plan_current(plan))
+		finish_binary(&run, end, left_processes);
 }
 
-void execute_plan(struct plan *plan, const char *tests_folder)
+void execute_plan(struct plan *plan, const char *tests_dir)
 {
 	char *target;
 
@@ -181,6 +182,6 @@ void execute_plan(struct plan *plan, const char *tests_folder)
 	target = header_format();
 	report_target(target);
 	free(target);
-	while (plan_due(plan))
-		run_binary(plan, tests_folder);
+	while (plan_current(plan))
+		run_binary(plan, tests_dir);
 }

@@ -6,6 +6,6 @@
 #include "utils/runner/plan.h"
 
 /* Dies if the settings are wrong for this machine; else begins the report and fills it. */
-void execute_plan(struct plan *plan, const char *tests_folder);
+void execute_plan(struct plan *plan, const char *tests_dir);
 
 #endif

@@ -24,7 +24,7 @@ static double position(const struct measurement *m)
 				    (double)(m->range.max - m->range.min);
 }
 
-static void write_figures(FILE *out, const struct measurement *m)
+static void write_value(FILE *out, const struct measurement *m)
 {
 	char bounds[RANGE_TEXT];
 
@@ -32,7 +32,7 @@ static void write_figures(FILE *out, const struct measurement *m)
 	fprintf(out, "%llu, expected %s", m->value, bounds);
 }
 
-/* The case has not filled its rule's format in, to keep that work out of its counts. */
+/* The case leaves its rule's format unexpanded, to keep printf() out of its counts. */
 static void write_label(FILE *out, const char *what)
 {
 	char *text = must(strdup(what)), *rest = text;
@@ -68,12 +68,12 @@ static void write_row(FILE *out, const struct measurement *first, const struct m
 			shown = m;
 		fprintf(out, "<i%s style=\"left:%.1f%%\" title=\"",
 			is_outlier(m) ? " class=\"out\"" : "", position(m));
-		write_figures(out, m);
+		write_value(out, m);
 		fputs("\"></i>", out);
 		dots++;
 	}
 	fputs("</div></td><td>", out);
-	write_figures(out, shown);
+	write_value(out, shown);
 	if (dots > 1)
 		fprintf(out, " <small>(1 of %zu)</small>", dots);
 	fputs("</td></tr>\n", out);
@@ -146,7 +146,7 @@ static bool is_new_share(const struct result *result, const struct measurement *
 
 static bool write_shares_of(FILE *out, const struct result *result)
 {
-	double least = 100, most = 0;
+	double min = 100, max = 0;
 
 	for (size_t i = 0; i < result->measurement_count; i++) {
 		const struct measurement *m = &result->measurements[i];
@@ -154,19 +154,19 @@ static bool write_shares_of(FILE *out, const struct result *result)
 
 		if (!is_new_share(result, m))
 			continue;
-		if (!most)
+		if (!max)
 			markup_text(out, "<tr><td>", result->name,
 				    "</td><td><div class=\"shares\">");
 		share = 100.0 * m->running / m->enabled;
-		least = MIN(least, share);
-		most = MAX(most, share);
+		min = MIN(min, share);
+		max = MAX(max, share);
 		fprintf(out,
 			"<span title=\"ran for %llu of %llu ns\"><i style=\"height:%.1f%%\"></i></span>",
 			m->running, m->enabled, share);
 	}
-	if (most)
-		fprintf(out, "</div></td><td>%.1f%% to %.1f%%</td></tr>\n", least, most);
-	return most;
+	if (max)
+		fprintf(out, "</div></td><td>%.1f%% to %.1f%%</td></tr>\n", min, max);
+	return max;
 }
 
 void html_write_shares(FILE *out)
@@ -177,6 +177,6 @@ void html_write_shares(FILE *out)
 	for_each_result(r)
 		any |= write_shares_of(out, r);
 	fprintf(out, "</table>\n<p>%s</p>\n",
-		any ? "Each column is one reading of an event: the share of its enabled time for which it ran. An event that is bound to a CPU also waits while its task is on another." :
-		      "No event in this run had to share a counter.");
+		any ? "Each column is one reading of an event: time_running as a share of time_enabled. An event that is bound to a CPU is also inactive while its task is on another." :
+		      "No event in this run was multiplexed.");
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The runner: chooses cases, runs them here or in a guest, and prints one TAP stream. */
+/* The runner: selects cases, runs them here or in a guest, and prints one TAP stream. */
 #include <libgen.h>
 #include <sys/auxv.h>
 
@@ -20,23 +20,23 @@
 static struct options options;
 static struct known_issues known_issues;
 static struct plan plan;
-static char *tests_folder, *junit_path, *html_path;
+static char *tests_dir, *junit_path, *html_path;
 
-/* The tests lie beside the runner, and so does the source of an installed suite. */
-static void find_folders(void)
+/* The tests are next to the runner, and so is the source of an installed suite. */
+static void find_dirs(void)
 {
 	/* Unlike /proc/self/exe, this is there on a board that has mounted nothing. */
-	const char *started_as = (const char *)getauxval(AT_EXECFN), *folder;
-	char *self = realpath(started_as, NULL), *source;
+	const char *exec_path = (const char *)getauxval(AT_EXECFN), *dir;
+	char *self = realpath(exec_path, NULL), *source;
 
 	if (!self)
-		die("cannot find the folder of %s: %s", started_as, strerror(errno));
-	folder = dirname(self);
+		die("cannot find the directory of %s: %s", exec_path, strerror(errno));
+	dir = dirname(self);
 	if (setting_get("TESTS"))
-		tests_folder = must(strdup(setting_get("TESTS")));
+		tests_dir = must(strdup(setting_get("TESTS")));
 	else
-		tests_folder = xasprintf("%s/tests", folder);
-	source = xasprintf("%s/source", folder);
+		tests_dir = xasprintf("%s/tests", dir);
+	source = xasprintf("%s/source", dir);
 	if (!setting_get("SOURCE") && !access(source, F_OK))
 		setting_set("SOURCE", source);
 	free(source);
@@ -56,7 +56,7 @@ static bool write_reports(void)
 	bool written = true;
 
 	record.bail_out = plan.bail_out;
-	/* A CI server that sees fewer cases than before would take them for deleted. */
+	/* A CI server that sees fewer cases than before would treat them as deleted. */
 	for (size_t i = plan.next; i < plan.count; i++)
 		record_result(plan.cases[i].name, KSFT_SKIP, "not run, as the run ended early");
 	if (junit_path)
@@ -66,7 +66,7 @@ static bool write_reports(void)
 	return written;
 }
 
-static void point_out_idle_issues(void)
+static void warn_unused_issues(void)
 {
 	for (size_t i = 0; i < known_issues.count; i++) {
 		const struct known_issue *issue = &known_issues.entries[i];
@@ -85,7 +85,7 @@ int main(int argc, char **argv)
 	int status;
 
 	options_parse(&options, argc, argv);
-	/* The binaries would refuse bad settings one by one. */
+	/* The binaries would each reject a bad setting. */
 	require_option_init();
 	known_issues_load(&known_issues);
 	if (options.vm)
@@ -95,9 +95,9 @@ int main(int argc, char **argv)
 
 	process_supervise();
 	check_reports();
-	find_folders();
-	catalog_load(&plan, tests_folder);
-	point_out_idle_issues();
+	find_dirs();
+	catalog_load(&plan, tests_dir);
+	warn_unused_issues();
 	catalog_select(&plan, &options);
 	if (options.shard.count)
 		shard_select(&plan, options.shard);
@@ -111,7 +111,7 @@ int main(int argc, char **argv)
 	if (options.vm)
 		guest_execute_plan(&plan, &options);
 	else
-		execute_plan(&plan, tests_folder);
+		execute_plan(&plan, tests_dir);
 	status = report_end(plan.bail_out);
 	return write_reports() ? status : EXIT_USAGE;
 }

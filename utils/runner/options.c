@@ -32,7 +32,7 @@ static const struct option_row {
 	[EXCLUDE] = { "exclude", "PATTERN", "report these cases as skipped" },
 	[SHARD] = { "shard", "I/N", "run the Ith of N parts of about equal length" },
 	[JUNIT] = { "junit", "FILE", "also write the results as JUnit XML" },
-	[HTML] = { "html", "FILE", "also write them as a page, with the measured values" },
+	[HTML] = { "html", "FILE", "also write them as HTML, with the measured values" },
 	[VM] = { "vm", "GUEST", "run under QEMU: arm64, ppc64le, riscv64 or x86_64", NULL, true },
 	[KERNEL] = { "kernel", "IMAGE", "the guest's kernel", NULL, true },
 	[APPEND_ARGS] = { "append", "ARGS", "add to the guest kernel's command line", NULL, true },
@@ -50,8 +50,9 @@ static const struct option_row {
 	{ "fail-fast", NULL, "stop at the first failure", "FAIL_FAST" },
 	{ "repeat", "N", "run each case N times", "REPEAT", true },
 	{ "timeout", "SECONDS", "the limit for one run of a case", "TIMEOUT", true },
-	{ "known-issues", "FILE", "excuse these failures too", "KNOWN_ISSUES", true },
-	{ "strict", NULL, "excuse no failure", "STRICT", true },
+	{ "known-issues", "FILE", "also treat these failures as expected (XFAIL)", "KNOWN_ISSUES",
+	  true },
+	{ "strict", NULL, "ignore all known issues", "STRICT", true },
 };
 
 static __noreturn void print_help(const char *command)
@@ -105,7 +106,7 @@ static void take_option(struct options *options, int index, const char *value)
 
 	/* An unset variable in a script must not quietly turn an option off. */
 	if (value && !*value && index != APPEND_ARGS && index != QEMU_ARGS)
-		die("--%s needs %s, not an empty word", rows[index].name, rows[index].argument);
+		die("--%s needs %s, not an empty string", rows[index].name, rows[index].argument);
 	if (index == LIST)
 		options->list = true;
 	else if (index == EXCLUDE)

@@ -3,7 +3,7 @@
 #include "utils/runner/plan.h"
 #include "utils/runner/report.h"
 
-const char *plan_due(struct plan *plan)
+const char *plan_current(struct plan *plan)
 {
 	if (plan->bail_out)
 		return NULL;
@@ -21,7 +21,7 @@ void plan_announce(struct plan *plan)
 	plan->announced = true;
 }
 
-void plan_conclude(struct plan *plan, int code, const char *reason)
+void plan_report_result(struct plan *plan, int code, const char *reason)
 {
 	report_result(plan->cases[plan->next++].name, code, reason);
 	plan->announced = false;
@@ -41,5 +41,5 @@ void plan_fail(struct plan *plan, const char *format, ...)
 	rerun = xasprintf("#   rerun: %s %s", settings.rerun, plan->cases[plan->next].name);
 	report_diagnostic(rerun);
 	free(rerun);
-	plan_conclude(plan, KSFT_FAIL, "");
+	plan_report_result(plan, KSFT_FAIL, "");
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The cases of a run, in order, and how far the run has come. */
+/* The cases of a run, in order, and the run's progress. */
 #ifndef UTILS_RUNNER_PLAN_H
 #define UTILS_RUNNER_PLAN_H
 
@@ -20,12 +20,12 @@ struct plan {
 	const char *bail_out;
 };
 
-/* The name of the case that is due, or NULL at the end. Reports the excluded ones on the way. */
-const char *plan_due(struct plan *plan);
-/* Reports that the case that is due starts, or still runs. */
+/* The name of the current case, or NULL at the end. Reports the excluded ones on the way. */
+const char *plan_current(struct plan *plan);
+/* Reports that the current case starts, or is still running. */
 void plan_announce(struct plan *plan);
 /* Reports its result, one of KSFT_*. */
-void plan_conclude(struct plan *plan, int code, const char *reason);
+void plan_report_result(struct plan *plan, int code, const char *reason);
 /* Fails it for something that its binary could not report. */
 __printf(2, 3) void plan_fail(struct plan *plan, const char *format, ...);
 

@@ -5,7 +5,7 @@
 #include "utils/runner/name.h"
 #include "utils/runner/record.h"
 
-/* Of one case. A binary that prints without end must not fill the memory. */
+/* Of one case. A binary that prints endlessly must not fill the memory. */
 #define MAX_KEPT 1000
 
 struct record record;
@@ -39,12 +39,12 @@ void record_diagnostic(const char *line)
 void record_measurement(const char *text)
 {
 	struct measurement m;
-	u64 *const figures[] = { &m.value, &m.range.min, &m.range.max, &m.running, &m.enabled };
+	u64 *const fields[] = { &m.value, &m.range.min, &m.range.max, &m.running, &m.enabled };
 
 	if (next.measurement_count == MAX_KEPT)
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(figures); i++)
-		*figures[i] = strtoull(text, (char **)&text, 10);
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
+		*fields[i] = strtoull(text, (char **)&text, 10);
 	m.what = must(strdup(text + strspn(text, " ")));
 	APPEND(next.measurements, next.measurement_count, m);
 }

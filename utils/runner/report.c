@@ -61,7 +61,7 @@ void report_alive(void)
 void report_diagnostic(const char *line)
 {
 	const char *text = line + strspn(line, "# \t");
-	/* LAVA takes even a comment for a result if it reads like one. */
+	/* LAVA parses even a comment as a result if it looks like one. */
 	bool plain = line[0] == '#' && !skip_prefix(text, "ok ") && !skip_prefix(text, "not ok ");
 
 	if (skip_prefix(line, VALUE_PREFIX)) {

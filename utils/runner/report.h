@@ -6,9 +6,9 @@
 #include "lib/base/util.h"
 
 void report_begin(size_t cases);
-/* The lines of the header, which may be none. Cuts @lines up. */
+/* The lines of the header, which may be none. Modifies @lines. */
 void report_target(char *lines);
-/* Returns when the name has left this process. */
+/* Returns once the name has been flushed. */
 void report_start(const char *name);
 void report_alive(void);
 /* Any line. It belongs to the next result. */

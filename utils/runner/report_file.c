@@ -5,33 +5,33 @@
 
 #include "utils/runner/report_file.h"
 
-static __noreturn void refuse(const char *path)
+static __noreturn void die_unwritable(const char *path)
 {
 	die("cannot write the report %s: %s", path, strerror(errno));
 }
 
-/* In the same folder, so that it can be renamed. */
-static int make_draft(const char *path, char **draft)
+/* In the same directory, so that it can be renamed. */
+static int create_temp(const char *path, char **temp_path)
 {
-	*draft = xasprintf("%.*s/.report.XXXXXX", (int)(strrchr(path, '/') - path), path);
-	return mkstemp(*draft);
+	*temp_path = xasprintf("%.*s/.report.XXXXXX", (int)(strrchr(path, '/') - path), path);
+	return mkstemp(*temp_path);
 }
 
 static char *resolve(const char *path)
 {
 	const char *slash = strrchr(path, '/');
-	char *resolved = realpath(path, NULL), *given, *folder;
+	char *resolved = realpath(path, NULL), *given, *dir;
 
 	if (resolved)
 		return resolved;
 	if (errno != ENOENT)
-		refuse(path);
+		die_unwritable(path);
 	given = slash ? xasprintf("%.*s/", (int)(slash - path), path) : must(strdup("."));
-	folder = realpath(given, NULL);
-	if (!folder)
-		refuse(path);
-	resolved = xasprintf("%s/%s", folder, slash ? slash + 1 : path);
-	free(folder);
+	dir = realpath(given, NULL);
+	if (!dir)
+		die_unwritable(path);
+	resolved = xasprintf("%s/%s", dir, slash ? slash + 1 : path);
+	free(dir);
 	free(given);
 	return resolved;
 }
@@ -39,7 +39,7 @@ static char *resolve(const char *path)
 char *report_file_check(const char *path)
 {
 	struct stat file, output;
-	char *resolved, *draft;
+	char *resolved, *temp_path;
 	int fd;
 
 	if (!stat(path, &file)) {
@@ -49,15 +49,15 @@ char *report_file_check(const char *path)
 		    output.st_ino == file.st_ino)
 			die("cannot write the report %s: the TAP goes there", path);
 		if (access(path, W_OK))
-			refuse(path);
+			die_unwritable(path);
 	}
 	resolved = resolve(path);
-	fd = make_draft(resolved, &draft);
+	fd = create_temp(resolved, &temp_path);
 	if (fd < 0)
-		refuse(path);
+		die_unwritable(path);
 	close(fd);
-	unlink(draft);
-	free(draft);
+	unlink(temp_path);
+	free(temp_path);
 	return resolved;
 }
 
@@ -73,11 +73,11 @@ static mode_t mode_for(const char *path)
 
 bool report_file_write(const char *path, void (*write_report)(FILE *))
 {
-	char *draft;
-	int fd = make_draft(path, &draft);
+	char *temp_path;
+	int fd = create_temp(path, &temp_path);
 	bool written = false;
 
-	/* Under ulimit -f, the write then fails and the draft is removed. */
+	/* Under ulimit -f, the write then fails and the temporary file is removed. */
 	signal(SIGXFSZ, SIG_IGN);
 	if (fd >= 0) {
 		FILE *out = must(fdopen(fd, "w"));
@@ -85,12 +85,12 @@ bool report_file_write(const char *path, void (*write_report)(FILE *))
 		fchmod(fd, mode_for(path));
 		write_report(out);
 		written = !fflush(out) && !ferror(out) && !fsync(fd);
-		written = !fclose(out) && written && !rename(draft, path);
+		written = !fclose(out) && written && !rename(temp_path, path);
 	}
 	if (!written) {
 		warn("cannot write the report %s", path);
-		unlink(draft);
+		unlink(temp_path);
 	}
-	free(draft);
+	free(temp_path);
 	return written;
 }

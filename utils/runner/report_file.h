@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A report's file, which is written whole or not at all. */
+/* A report's file, which is replaced atomically. */
 #ifndef UTILS_RUNNER_REPORT_FILE_H
 #define UTILS_RUNNER_REPORT_FILE_H
 

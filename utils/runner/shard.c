@@ -18,12 +18,12 @@ struct shard shard_parse(const char *text)
 }
 
 /*
- * A rule takes about as long on each of its variants, so those are dealt out in a row. The deal
- * changes direction at each end: else one shard could get all of a source that a machine lacks.
+ * A rule takes about as long on each of its variants, so those are assigned round-robin. The order
+ * reverses at each end: otherwise one shard could get all of a source that a machine lacks.
  */
-static void deal(const struct plan *plan, unsigned int shards, unsigned int *owners)
+static void assign_shards(const struct plan *plan, unsigned int shards, unsigned int *owners)
 {
-	size_t dealt = 0;
+	size_t assigned = 0;
 
 	for (size_t rule = 0; rule < plan->count; rule++) {
 		const char *name = plan->cases[rule].name;
@@ -32,11 +32,11 @@ static void deal(const struct plan *plan, unsigned int shards, unsigned int *own
 			continue;
 		for (size_t i = rule; i < plan->count && in_same_binary(name, plan->cases[i].name);
 		     i++) {
-			size_t seat = dealt % shards;
+			size_t slot = assigned % shards;
 
 			if (!is_same_rule(name, plan->cases[i].name))
 				continue;
-			owners[i] = dealt++ / shards % 2 ? shards - seat : seat + 1;
+			owners[i] = assigned++ / shards % 2 ? shards - slot : slot + 1;
 		}
 	}
 }
@@ -48,7 +48,7 @@ void shard_select(struct plan *plan, struct shard shard)
 
 	if (plan->count < shard.count)
 		die("%zu cases are too few for %u shards", plan->count, shard.count);
-	deal(plan, shard.count, owners);
+	assign_shards(plan, shard.count, owners);
 	for (size_t i = 0; i < plan->count; i++) {
 		if (owners[i] == shard.index)
 			plan->cases[kept++] = plan->cases[i];

@@ -122,7 +122,7 @@ keeps_output_as_text() {
 	prints 'ok 1 forged'
 }
 
-tells_a_cause_once() {
+reports_a_cause_once() {
 	exits 1 "$runner" is_broken
 	prints '^# +2  broken: the floor gave way$'
 }
@@ -204,14 +204,14 @@ check 'a case without a check' fails_both_ways bad.checks_nothing 'checked nothi
 check 'a process that is left' cleans_up
 check 'a hang' goes_on_after_a_hang
 check 'forged results' keeps_output_as_text
-check 'a root cause' tells_a_cause_once
+check 'a root cause' reports_a_cause_once
 check 'a kernel warning' blames_a_warning
 check 'lie: ok, then status 1' catches_lie bad_status 'exited with status 1 after its last result'
 check 'lie: not ok, then status 0' catches_lie good_status 'Totals: pass:0 fail:1'
 check 'lie: ok, then status 4' catches_lie skip_status 'exited with status 4'
 check 'lie: no result' catches_lie silence 'without a result'
-check 'lie: another name' catches_lie other_name "reported 'another' out of turn"
-check 'lie: two results' catches_lie twice 'out of turn'
+check 'lie: another name' catches_lie other_name "reported 'another' out of order"
+check 'lie: two results' catches_lie twice 'out of order'
 check 'lie: a crash after ok' catches_lie crash 'killed by signal 9'
 check 'lie: a binary that hangs' catches_lie hang 'the binary timed out'
 check '--fail-fast' fails_fast
@@ -228,7 +228,7 @@ check 'a missing kernel' refuses 'cannot read the kernel image' "$runner" --vm a
 check 'a file that is no kernel' refuses 'not a kernel image' "$runner" --vm arm64 --kernel COPYING
 check 'a kernel without a guest' refuses 'need --vm' "$runner" --kernel COPYING
 check 'a bad number' refuses 'whole number' "$runner" --repeat 0
-check 'an empty value' refuses 'not an empty word' "$runner" --require ''
+check 'an empty value' refuses 'not an empty string' "$runner" --require ''
 check 'a mistyped case, by hand' binary_refuses 'matches no case' "$binary" -r nope
 check 'a bad setting, by hand' binary_refuses "unknown requirement 'hardwar'" \
 	env PMU_SELFTESTS_REQUIRE=hardwar "$binary"
