@@ -57,8 +57,8 @@ static bool read_line(struct console *console)
 	size_t length = 0;
 	int byte;
 
-	if (console->line_is_due) {
-		console->line_is_due = false;
+	if (console->line_is_pending) {
+		console->line_is_pending = false;
 		return true;
 	}
 	while ((byte = read_byte(console)) != EOF && byte != '\n') {
@@ -167,9 +167,9 @@ static void join_pieces(struct console *console)
 		if (!read_line(console))
 			return;
 		/* A whole line is not the rest of this one, unless "# " or "not " is all we hold. */
-		console->line_is_due =
+		console->line_is_pending =
 			piece[strspn(piece, "# not")] && find_tap(console, console->line, &tap);
-		if (console->line_is_due)
+		if (console->line_is_pending)
 			return;
 		strncat(printk, console->line + strnlen(console->line, prefix),
 			CONSOLE_LINE - 1 - (printk - joined));

@@ -17,9 +17,9 @@ struct console {
 	unsigned long newlines, line_number;
 	/* The last prefix's length, or -1: the rest of a split line has no shape to go by. */
 	int prefix;
-	/* The last line of the file that was read, and whether it is still to be dealt with. */
+	/* The last line of the file that was read, and whether it is still to be parsed. */
 	char line[CONSOLE_LINE];
-	bool line_is_due;
+	bool line_is_pending;
 	/* A line that kernel messages have cut in pieces. */
 	char joined[CONSOLE_LINE];
 };

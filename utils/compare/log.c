@@ -8,7 +8,7 @@
 
 /* One plan and its results: our cases, or kselftest's binaries. */
 struct stream {
-	/* The lines of the plan, of our first sign, and of the first result out of order. */
+	/* Line numbers: the plan, the suite's first output, and the first result out of order. */
 	unsigned long plan_line, our_line, misnumbered_line;
 	unsigned long planned, results, counts[KSFT_SKIP + 1];
 	char last_result[CONSOLE_LINE];
@@ -20,7 +20,7 @@ struct reader {
 	struct console console;
 	struct stream streams[MAX_DEPTH];
 	enum line_type last_type;
-	size_t room;
+	size_t capacity;
 	/* How kselftest's names for our binaries begin, and what the current one has shown. */
 	char collection[256];
 	size_t binary_cases, binary_failures;
@@ -84,9 +84,9 @@ static void add_case(struct reader *reader, const struct tap_result *result, uns
 {
 	struct log *log = reader->log;
 
-	if (log->count == reader->room) {
-		reader->room = 2 * reader->room + 1;
-		log->cases = must(reallocarray(log->cases, reader->room, sizeof(*log->cases)));
+	if (log->count == reader->capacity) {
+		reader->capacity = 2 * reader->capacity + 1;
+		log->cases = must(reallocarray(log->cases, reader->capacity, sizeof(*log->cases)));
 	}
 	log->cases[log->count++] = (struct logged_case) {
 		.name = must(strdup(result->name)),

@@ -5,7 +5,7 @@
 #include "lib/base/clock.h"
 #include "utils/pmu/command.h"
 #include "utils/pmu/json.h"
-#include "utils/pmu/tally.h"
+#include "utils/pmu/evlist.h"
 
 #define SOFTWARE_EVENTS "task-clock,context-switches,cpu-migrations,page-faults"
 #define HARDWARE_EVENTS "cycles,instructions,branches,branch-misses"
@@ -25,28 +25,29 @@ static const char help[] =
 	"Exit status: the command's, or 128 plus the signal that killed it. If it did not run:\n"
 	"1 the kernel rejects an event; 2 wrong usage or a bad name; 126 or 127 as in a shell.\n";
 
-static void choose_cpus(struct tally *tally, const char *text)
+static void parse_cpus(struct evlist *evlist, const char *text)
 {
-	if (cpu_mask_parse(&tally->cpus, text) || !cpu_mask_count(&tally->cpus))
+	if (cpu_mask_parse(&evlist->cpus, text) || !cpu_mask_count(&evlist->cpus))
 		die("'%s' is not a list of CPUs below %d, such as 0-3,8", text, CPU_MASK_BITS);
-	for_each_cpu_in(cpu, &tally->cpus)
-		if (!cpu_mask_has(&tally->names.pmus.online, cpu))
+	for_each_cpu_in(cpu, &evlist->cpus)
+		if (!cpu_mask_has(&evlist->names.pmus.online, cpu))
 			die("CPU %d is not online", cpu);
 }
 
-static const struct named_event *event_of(const struct tally *tally, size_t index)
+static const struct named_event *event_of(const struct evlist *evlist, size_t index)
 {
-	return tally->totals[index].open ? tally->totals[index].open : &tally->list.events[index];
+	return evlist->totals[index].open ? evlist->totals[index].open :
+					    &evlist->list.events[index];
 }
 
-static double share_of(const struct total *total)
+static double running_ratio(const struct total *total)
 {
 	const struct event_result *result = &total->result;
 
 	return result->enabled ? MIN((double)result->running / result->enabled, 1) : 0;
 }
 
-static void print_json(FILE *out, const struct tally *tally, int status, u64 elapsed)
+static void print_json(FILE *out, const struct evlist *evlist, int status, u64 elapsed)
 {
 	struct json json = { .out = out };
 
@@ -54,9 +55,9 @@ static void print_json(FILE *out, const struct tally *tally, int status, u64 ela
 	json_integer(&json, "status", status);
 	json_integer(&json, "elapsed_ns", elapsed);
 	json_open(&json, "events", '[');
-	for (size_t i = 0; i < tally->list.count; i++) {
-		const struct named_event *e = event_of(tally, i);
-		const struct total *total = &tally->totals[i];
+	for (size_t i = 0; i < evlist->list.count; i++) {
+		const struct named_event *e = event_of(evlist, i);
+		const struct total *total = &evlist->totals[i];
 
 		json_open(&json, NULL, '{');
 		json_text(&json, "name", e->event.name);
@@ -66,18 +67,18 @@ static void print_json(FILE *out, const struct tally *tally, int status, u64 ela
 		json_integer(&json, "raw", total->result.value);
 		json_integer(&json, "enabled_ns", total->result.enabled);
 		json_integer(&json, "running_ns", total->result.running);
-		json_real(&json, "share", share_of(total));
+		json_real(&json, "share", running_ratio(total));
 		json_close(&json, '}');
 	}
 	json_close(&json, ']');
 	json_close(&json, '}');
 }
 
-static void print_text(FILE *out, const struct tally *tally, int status, u64 elapsed)
+static void print_text(FILE *out, const struct evlist *evlist, int status, u64 elapsed)
 {
-	for (size_t i = 0; i < tally->list.count; i++) {
-		const struct named_event *e = event_of(tally, i);
-		const struct total *total = &tally->totals[i];
+	for (size_t i = 0; i < evlist->list.count; i++) {
+		const struct named_event *e = event_of(evlist, i);
+		const struct total *total = &evlist->totals[i];
 
 		if (!total->result.running)
 			fprintf(out, "%18s ", total->open ? "not counted" : "not supported");
@@ -86,7 +87,8 @@ static void print_text(FILE *out, const struct tally *tally, int status, u64 ela
 		else
 			fprintf(out, "%18.6f ", total->scaled * e->scale);
 		print_plain(out, e->unit, 6);
-		fprintf(out, " %-32s %6.2f%% of the time\n", e->event.name, 100 * share_of(total));
+		fprintf(out, " %-32s %6.2f%% of the time\n", e->event.name,
+			100 * running_ratio(total));
 	}
 	fprintf(out, "%18llu %-6s elapsed\n", elapsed, "ns");
 }
@@ -94,7 +96,7 @@ static void print_text(FILE *out, const struct tally *tally, int status, u64 ela
 int count_main(int argc, char **argv)
 {
 	static struct arguments arguments;
-	static struct tally tally;
+	static struct evlist evlist;
 	struct held_command command;
 	FILE *out = stdout;
 	u64 elapsed;
@@ -103,28 +105,28 @@ int count_main(int argc, char **argv)
 	arguments = parse_arguments(argc, argv, "+:e:C:o:S:", help);
 	if (!arguments.rest_count)
 		die("a command is missing; see pmu count --help");
-	event_names_init(&tally.names, arguments.sysfs);
-	tally.text = arguments.events;
-	tally.optional = !arguments.events;
-	if (tally.optional)
-		tally.text = tally.names.pmus.cores ? SOFTWARE_EVENTS "," HARDWARE_EVENTS :
-						      SOFTWARE_EVENTS;
+	event_names_init(&evlist.names, arguments.sysfs);
+	evlist.text = arguments.events;
+	evlist.optional = !arguments.events;
+	if (evlist.optional)
+		evlist.text = evlist.names.pmus.cores ? SOFTWARE_EVENTS "," HARDWARE_EVENTS :
+							SOFTWARE_EVENTS;
 	if (arguments.cpus)
-		choose_cpus(&tally, arguments.cpus);
-	tally_parse(&tally);
+		parse_cpus(&evlist, arguments.cpus);
+	evlist_parse(&evlist);
 	if (arguments.output)
 		out = fopen(arguments.output, "we");
 	if (!out)
 		die("cannot write to %s: %s", arguments.output, strerror(errno));
 
 	command_hold(&command, arguments.rest);
-	tally_open(&tally, command.pid);
+	evlist_open(&evlist, command.pid);
 	elapsed = wall_ns();
-	tally_start(&tally);
+	evlist_enable(&evlist);
 	status = command_run(&command);
-	tally_stop(&tally);
+	evlist_disable_and_read(&evlist);
 	elapsed = wall_ns() - elapsed;
-	(arguments.json ? print_json : print_text)(out, &tally, status, elapsed);
+	(arguments.json ? print_json : print_text)(out, &evlist, status, elapsed);
 	finish_output(out);
 	return status;
 }

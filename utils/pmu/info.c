@@ -79,7 +79,7 @@ static int count_counters(struct info *info, const struct pmu *pmu, u64 config, 
 	return MAX(count, 0);
 }
 
-static void examine_core(struct info *info, const struct pmu *pmu, struct pmu_facts *facts)
+static void probe_core(struct info *info, const struct pmu *pmu, struct pmu_facts *facts)
 {
 	struct cpu_mask cpus = pmu->cpus, one = { 0 };
 
@@ -161,7 +161,7 @@ static void find_abilities(struct info *info)
 	add_ability(info, "intrusive", "run the suite with --intrusive", root);
 }
 
-static void examine(struct info *info)
+static void probe_machine(struct info *info)
 {
 	const struct pmu_list *list = &info->names.pmus;
 	struct event e;
@@ -178,7 +178,7 @@ static void examine(struct info *info)
 	for (size_t i = 0; i < list->count; i++) {
 		info->pmus[i].cpus = format_cpus(&list->pmus[i].cpus);
 		if (list->pmus[i].core)
-			examine_core(info, &list->pmus[i], &info->pmus[i]);
+			probe_core(info, &list->pmus[i], &info->pmus[i]);
 	}
 	find_abilities(info);
 }
@@ -274,7 +274,7 @@ int info_main(int argc, char **argv)
 
 	if (arguments.rest_count)
 		die("pmu info takes no argument, such as '%s'", arguments.rest[0]);
-	examine(&info);
+	probe_machine(&info);
 	(arguments.json ? print_json : print_text)(&info);
 	finish_output(stdout);
 	return 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* pmu: shows what a machine's PMUs have, and counts something by hand. */
+/* pmu: shows what a machine's PMUs have, and counts the events of a command. */
 #include "utils/compare/compare.h"
 #include "utils/pmu/tool.h"
 

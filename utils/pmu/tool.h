@@ -33,7 +33,7 @@ void add_events(struct arguments *arguments, const char *events);
 void parse_events(struct event_list *list, const struct event_names *names, const char *text);
 /* "0-3,8", on the heap. */
 char *format_cpus(const struct cpu_mask *cpus);
-/* With a control character as a question mark, since the text comes from outside. */
+/* With a control character as a question mark, since the text is untrusted. */
 void print_plain(FILE *out, const char *text, int width);
 /* Dies if something could not be written. */
 void finish_output(FILE *out);

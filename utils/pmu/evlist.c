@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/resource.h>
 
-#include "utils/pmu/tally.h"
+#include "utils/pmu/evlist.h"
 
 struct target {
 	pid_t task;
@@ -31,9 +31,10 @@ static struct group group_at(const struct event_list *list, size_t first)
 	return group;
 }
 
-static bool fits(const struct tally *tally, const struct group *group, const struct target *target)
+static bool fits(const struct evlist *evlist, const struct group *group,
+		 const struct target *target)
 {
-	struct cpu_mask cpus = tally->cpus;
+	struct cpu_mask cpus = evlist->cpus;
 
 	if (group->pmu)
 		cpu_mask_intersect(&cpus, &group->pmu->cpus);
@@ -42,12 +43,12 @@ static bool fits(const struct tally *tally, const struct group *group, const str
 		return cpu_mask_has(cpu_mask_count(&cpus) ? &cpus : &group->pmu->cpus, target->cpu);
 	if (target->cpu >= 0)
 		return cpu_mask_has(&cpus, target->cpu);
-	if (group->pmu && tally->names.core)
-		return group->pmu == tally->names.core;
+	if (group->pmu && evlist->names.core)
+		return group->pmu == evlist->names.core;
 	return group->portable || !target->is_repeat;
 }
 
-static void open_group(struct tally *tally, struct event_list *copy, const struct group *group,
+static void open_group(struct evlist *evlist, struct event_list *copy, const struct group *group,
 		       const struct target *target)
 {
 	for (size_t i = group->first; i < group->end; i++) {
@@ -59,54 +60,54 @@ static void open_group(struct tally *tally, struct event_list *copy, const struc
 		e->event.attr.inherit = target->cpu < 0;
 		e->event.attr.enable_on_exec = target->cpu < 0 && i == group->first;
 		if (!named_event_open(e, target->task, target->cpu, leader_fd, &error)) {
-			tally->totals[i].open = e;
-		} else if (!tally->optional || (errno != ENOENT && errno != EOPNOTSUPP)) {
+			evlist->totals[i].open = e;
+		} else if (!evlist->optional || (errno != ENOENT && errno != EOPNOTSUPP)) {
 			fprintf(stderr, "pmu: %s\n", error.message);
-			exit(EXIT_REFUSED);
+			exit(EXIT_OPEN_FAILED);
 		}
 	}
 }
 
-static void open_target(struct tally *tally, struct target target)
+static void open_target(struct evlist *evlist, struct target target)
 {
 	struct event_list copy = { 0 };
 	struct group group;
 
-	for (size_t i = 0; i < tally->list.count; i = group.end) {
-		group = group_at(&tally->list, i);
-		if (!fits(tally, &group, &target))
+	for (size_t i = 0; i < evlist->list.count; i = group.end) {
+		group = group_at(&evlist->list, i);
+		if (!fits(evlist, &group, &target))
 			continue;
 		if (!copy.count) {
-			parse_events(&copy, &tally->names, tally->text);
-			APPEND(tally->copies, tally->copy_count, copy);
+			parse_events(&copy, &evlist->names, evlist->text);
+			APPEND(evlist->copies, evlist->copy_count, copy);
 		}
-		open_group(tally, &copy, &group, &target);
+		open_group(evlist, &copy, &group, &target);
 	}
 }
 
-static void open_task(struct tally *tally, pid_t task)
+static void open_task(struct evlist *evlist, pid_t task)
 {
-	const struct pmu_list *list = &tally->names.pmus;
+	const struct pmu_list *list = &evlist->names.pmus;
 	struct target target = { task, -1 };
 
 	if (list->cores < 2)
-		open_target(tally, target);
+		open_target(evlist, target);
 	for (size_t i = 0; list->cores > 1 && i < list->count; i++) {
 		if (list->pmus[i].core) {
-			tally->names.core = &list->pmus[i];
-			open_target(tally, target);
+			evlist->names.core = &list->pmus[i];
+			open_target(evlist, target);
 			target.is_repeat = true;
 		}
 	}
 }
 
-void tally_parse(struct tally *tally)
+void evlist_parse(struct evlist *evlist)
 {
-	parse_events(&tally->list, &tally->names, tally->text);
-	tally->totals = must(calloc(tally->list.count, sizeof(*tally->totals)));
+	parse_events(&evlist->list, &evlist->names, evlist->text);
+	evlist->totals = must(calloc(evlist->list.count, sizeof(*evlist->totals)));
 }
 
-void tally_open(struct tally *tally, pid_t task)
+void evlist_open(struct evlist *evlist, pid_t task)
 {
 	struct rlimit files;
 
@@ -115,23 +116,23 @@ void tally_open(struct tally *tally, pid_t task)
 		files.rlim_cur = files.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &files);
 	}
-	if (!cpu_mask_count(&tally->cpus))
-		open_task(tally, task);
-	for_each_cpu_in(cpu, &tally->names.pmus.online) {
-		event_names_use_cpu(&tally->names, cpu);
-		open_target(tally, (struct target) { -1, cpu });
+	if (!cpu_mask_count(&evlist->cpus))
+		open_task(evlist, task);
+	for_each_cpu_in(cpu, &evlist->names.pmus.online) {
+		event_names_use_cpu(&evlist->names, cpu);
+		open_target(evlist, (struct target) { -1, cpu });
 	}
-	for (size_t i = 0; i < tally->list.count; i++)
-		if (!tally->totals[i].open && !tally->optional)
+	for (size_t i = 0; i < evlist->list.count; i++)
+		if (!evlist->totals[i].open && !evlist->optional)
 			die("the PMU of '%s' has none of these CPUs",
-			    tally->list.events[i].event.name);
+			    evlist->list.events[i].event.name);
 }
 
-static void for_each_leader(struct tally *tally, int (*change)(struct event *e), bool tasks_too)
+static void for_each_leader(struct evlist *evlist, int (*change)(struct event *e), bool tasks_too)
 {
-	for (size_t c = 0; c < tally->copy_count; c++) {
-		for (size_t i = 0; i < tally->list.count; i++) {
-			struct event *e = &tally->copies[c].events[i].event;
+	for (size_t c = 0; c < evlist->copy_count; c++) {
+		for (size_t i = 0; i < evlist->list.count; i++) {
+			struct event *e = &evlist->copies[c].events[i].event;
 
 			if (e->fd >= 0 && e->group_fd < 0 && (e->cpu >= 0 || tasks_too) &&
 			    change(e))
@@ -140,9 +141,9 @@ static void for_each_leader(struct tally *tally, int (*change)(struct event *e),
 	}
 }
 
-void tally_start(struct tally *tally)
+void evlist_enable(struct evlist *evlist)
 {
-	for_each_leader(tally, event_enable, false);
+	for_each_leader(evlist, event_enable, false);
 }
 
 static void add(struct total *total, struct event *e)
@@ -165,11 +166,11 @@ static void add(struct total *total, struct event *e)
 	}
 }
 
-void tally_stop(struct tally *tally)
+void evlist_disable_and_read(struct evlist *evlist)
 {
-	for_each_leader(tally, event_disable, true);
-	for (size_t c = 0; c < tally->copy_count; c++)
-		for (size_t i = 0; i < tally->list.count; i++)
-			if (tally->copies[c].events[i].event.fd >= 0)
-				add(&tally->totals[i], &tally->copies[c].events[i].event);
+	for_each_leader(evlist, event_disable, true);
+	for (size_t c = 0; c < evlist->copy_count; c++)
+		for (size_t i = 0; i < evlist->list.count; i++)
+			if (evlist->copies[c].events[i].event.fd >= 0)
+				add(&evlist->totals[i], &evlist->copies[c].events[i].event);
 }

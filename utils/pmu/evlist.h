@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A list of events, opened wherever each can count, and added up. */
-#ifndef UTILS_PMU_TALLY_H
-#define UTILS_PMU_TALLY_H
+#ifndef UTILS_PMU_EVLIST_H
+#define UTILS_PMU_EVLIST_H
 
 #include "utils/pmu/tool.h"
 
-#define EXIT_REFUSED 1
+#define EXIT_OPEN_FAILED 1
 
 /* One event, summed over all CPUs and core PMUs. */
 struct total {
@@ -16,7 +16,7 @@ struct total {
 	u64 scaled;
 };
 
-struct tally {
+struct evlist {
 	struct event_names names;
 	const char *text;
 	/* Events that no PMU has are left out. */
@@ -33,11 +33,11 @@ struct tally {
 };
 
 /* Dies on a bad name. */
-void tally_parse(struct tally *tally);
-/* The task's events have enable_on_exec. Exits with EXIT_REFUSED if one fails to open. */
-void tally_open(struct tally *tally, pid_t task);
-void tally_start(struct tally *tally);
-/* Fills the totals. */
-void tally_stop(struct tally *tally);
+void evlist_parse(struct evlist *evlist);
+/* The task's events have enable_on_exec. Exits with EXIT_OPEN_FAILED if one fails to open. */
+void evlist_open(struct evlist *evlist, pid_t task);
+void evlist_enable(struct evlist *evlist);
+/* Fills in the totals. */
+void evlist_disable_and_read(struct evlist *evlist);
 
 #endif
