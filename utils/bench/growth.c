@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Prints pairs of figures: the microseconds of a set of 1,000 events and of one of 100, their bytes
+ * Prints pairs of numbers: the microseconds of a set of 1,000 events and of one of 100, their bytes
  * of heap, and the microseconds to enable the larger by the library and by bare system calls.
  */
 #include <malloc.h>

@@ -25,16 +25,16 @@ bench_read() {
 	row 'event_read, ns' "$ours" "$peer" 'read(2)' 1.05
 }
 
-# race COMMAND COMMAND: sets $ours and $peer to their median milliseconds.
-race() {
-	hyperfine -N --warmup 10 --runs 200 --export-csv "$scratch/race.csv" -n ours "$1" -n peer "$2" \
-		>/dev/null 2>&1 || die "hyperfine cannot run: $1"
-	ours=$(awk -F , '$1 == "ours" { printf "%.2f", $4 * 1000 }' "$scratch/race.csv")
-	peer=$(awk -F , '$1 == "peer" { printf "%.2f", $4 * 1000 }' "$scratch/race.csv")
+# compare_times COMMAND COMMAND: sets $ours and $peer to their median milliseconds.
+compare_times() {
+	hyperfine -N --warmup 10 --runs 200 --export-csv "$scratch/times.csv" \
+		-n ours "$1" -n peer "$2" >/dev/null 2>&1 || die "hyperfine cannot run: $1"
+	ours=$(awk -F , '$1 == "ours" { printf "%.2f", $4 * 1000 }' "$scratch/times.csv")
+	peer=$(awk -F , '$1 == "peer" { printf "%.2f", $4 * 1000 }' "$scratch/times.csv")
 }
 
 bench_start() {
-	race "$O/pmu count -- true" 'perf stat -- true'
+	compare_times "$O/pmu count -- true" 'perf stat -- true'
 	row 'pmu count -- true, ms' "$ours" "$peer" 'perf stat' 0.5
 }
 
@@ -44,7 +44,7 @@ count_many() {
 
 # Ten times the events at ten times the cost, and a quarter more for the caches.
 bench_growth() {
-	race "$(count_many 1000)" "$(count_many 100)"
+	compare_times "$(count_many 1000)" "$(count_many 100)"
 	row 'pmu count of 1,000 events, ms' "$ours" "$peer" '100 events' 12.5
 	"$O/bench/growth" >"$scratch/figures"
 	read -r many_us few_us many_bytes few_bytes ours peer <"$scratch/figures"

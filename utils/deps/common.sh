@@ -18,7 +18,7 @@ have() {
 # Without either variable, a path that not even root can create.
 cache=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/pmu-selftests
 
-# Makes $scratch, on the cache's file system, so that a result moves into place whole.
+# Makes $scratch, on the cache's file system, so that a result is renamed into place atomically.
 make_scratch() {
 	if ! mkdir -p "$cache" 2>/dev/null || ! scratch=$(mktemp -d "$cache/tmp.XXXXXX" 2>/dev/null); then
 		die "cannot write to $cache: set XDG_CACHE_HOME to a directory that you own"

@@ -15,7 +15,7 @@ fetch() {
 	debian_open "$1" && debian_unpack libpfm4-dev './usr/*' || return 1
 	mkdir "$scratch/libpfm"
 	mv "$scratch"/root/usr/lib/*/libpfm.a "$scratch/root/usr/include/perfmon" "$scratch/libpfm"
-	# Another build may have been quicker.
+	# A concurrent build may have finished first.
 	mv -T "$scratch/libpfm" "$dir" 2>/dev/null || [ -d "$dir" ]
 }
 

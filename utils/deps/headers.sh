@@ -20,7 +20,7 @@ fill_cache() {
 	printf '*/%s\n' $files >"$scratch/names"
 	xz -T0 -dc "$tarball" | tar -x -C "$scratch/headers" --strip-components=1 --wildcards \
 		--no-wildcards-match-slash -T "$scratch/names" || die "$tarball is damaged: remove it"
-	# Another build may have been quicker.
+	# A concurrent build may have finished first.
 	mv -T "$scratch/headers" "$tree" 2>/dev/null || [ -d "$tree" ]
 }
 

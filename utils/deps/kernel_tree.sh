@@ -14,7 +14,7 @@ if [ ! -d "$tree" ]; then
 	mkdir "$scratch/linux"
 	xz -T0 -dc "$tarball" | tar -x -C "$scratch/linux" --strip-components=1 ||
 		die "$tarball is damaged: remove it"
-	# Another build may have been quicker.
+	# A concurrent build may have finished first.
 	mv -T "$scratch/linux" "$tree" 2>/dev/null || [ -d "$tree" ]
 fi
 echo "$tree"

@@ -60,11 +60,11 @@ def print_coverage(tree: Tree, suite: Suite, with_text: bool) -> None:
 
     unreachable = Unreachable()
     lines = measure(tree, suite)
-    wrongly = {line.function for line in lines if line.runs and line.function in unreachable}
-    for function in sorted(wrongly):
+    mislisted = {line.function for line in lines if line.runs and line.function in unreachable}
+    for function in sorted(mislisted):
         say(f"{function}() is listed as unreachable, but ran")
     can_run = [line for line in lines
-               if line.function in wrongly or line.function not in unreachable]
+               if line.function in mislisted or line.function not in unreachable]
     print_unreached(tree, can_run, with_text)
     print(f"\n{'':38}{'all lines':24}of functions that can run")
     for file in sorted({line.file for line in lines}):

@@ -43,7 +43,7 @@ class Fault:
     # For the survivors file: a written fault's name, or a mutation's description.
     key: str
     description: str
-    family: str
+    category: str
     edits: list[Edit] = field(default_factory=list)
     undoes: str = ""
 

@@ -12,7 +12,7 @@ FILES = ["kernel/events/core.c", "kernel/events/ring_buffer.c", "kernel/events/h
          "kernel/events/callchain.c", "drivers/perf/arm_pmu.c", "drivers/perf/arm_pmuv3.c",
          "arch/arm64/kernel/hw_breakpoint.c", "arch/arm64/kernel/perf_regs.c",
          "arch/arm64/kernel/perf_callchain.c"]
-# The most cases that a survey can tell apart.
+# The maximum number of cases that a survey can tell apart.
 SURVEY_STEPS = 16384
 
 
@@ -54,7 +54,7 @@ class Tree:
                     path.write_text(text)
                 dependency("build_kernel.sh", "--overlay", f"{scratch}/overlay",
                            "--copy", f"{scratch}/kernel", *self.fragments)
-                # Another run may have been quicker.
+                # A concurrent run may have finished first.
                 if not directory.exists():
                     Path(scratch, "kernel").rename(directory)
         return directory / "Image"

@@ -24,10 +24,10 @@ def matches(fault: Fault, pattern: str) -> bool:
         return fault.key == fault.name
     glob = pattern if set(pattern) & set("*?[") else f"*{pattern}*"
     return any(fnmatchcase(text, glob) for text in
-               (fault.name, fault.family, *(edit.function.name for edit in fault.edits)))
+               (fault.name, fault.category, *(edit.function.name for edit in fault.edits)))
 
 
-def choose(faults: list[Fault], patterns: list[str]) -> list[Fault]:
+def select_faults(faults: list[Fault], patterns: list[str]) -> list[Fault]:
     for pattern in patterns:
         if not any(matches(fault, pattern) for fault in faults):
             raise LabError(f"no fault matches '{pattern}'")
@@ -50,15 +50,15 @@ def main(options: Namespace) -> int:
         say(f"survivors: there is no fault '{key}'")
     mutations = [fault for fault in mutations if fault.edits[0].function.name not in unreachable]
     faults = written + sample(mutations, options.seed, options.count)
-    chosen = choose(faults, options.patterns)[::options.every]
+    selected = select_faults(faults, options.patterns)[::options.every]
 
     if options.command == "list":
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        for fault in chosen:
+        for fault in selected:
             print_fault(fault)
     elif options.command == "build":
         print(tree.build(faults))
-    elif not score_faults(tree.build(faults), faults, chosen, reasons, options):
+    elif not score_faults(tree.build(faults), faults, selected, reasons, options):
         return 1
     return 0
 

@@ -10,7 +10,7 @@ from syntax import Function, Source, Span, Statement
 
 # Each mutation belongs to one seed, so samples are disjoint whatever their sizes.
 SEEDS = 12
-FAMILY = "mutation"
+MUTATION = "mutation"
 # Locks, barriers, hints and messages: without one, a guest hangs at once or nothing changes.
 INERT = re.compile(r"\w*(_lock|_unlock)(_\w+)?|lockdep_\w+|\w*assert\w*|ASSERT_\w+|WARN\w*"
                    r"|preempt_\w+|local_irq_\w+|pagefault_\w+|percpu_(up|down)_\w+|up_read"
@@ -68,7 +68,7 @@ def all_mutations(functions: Iterable[Function]) -> list[Fault]:
                 key = f"{function.name} {text.rstrip(';')}"
                 seen[key] += 1
                 key += f" #{seen[key]}" if seen[key] > 1 else ""
-                faults.append(Fault(f"m-{digest(key)[:8]}", key, key.split(" ", 1)[1], FAMILY,
+                faults.append(Fault(f"m-{digest(key)[:8]}", key, key.split(" ", 1)[1], MUTATION,
                                     [edit]))
     return faults
 

@@ -17,7 +17,7 @@ def parse_options() -> argparse.Namespace:
     add("command", choices=["run", "list", "build", "coverage"],
         help="score the faults, print them, print their kernel's path, or measure line coverage")
     add("patterns", nargs="*", metavar="PATTERN",
-        help="only faults with this substring or glob as name, family or function")
+        help="only faults with this substring or glob as name, category or function")
     add("--seed", type=number, default=1, help="the sample of mutations (default 1)")
     add("--count", type=number, default=200, help="its size (default 200)")
     add("--fragment", action="append", default=[], metavar="NAME",
@@ -26,7 +26,7 @@ def parse_options() -> argparse.Namespace:
     add("--cases", action="append", default=[], metavar="PATTERN", help="only these cases")
     add("--timeout", type=number, default=5, metavar="SECONDS", help="for a case (default 5)")
     add("-j", "--jobs", type=number, default=len(os.sched_getaffinity(0)), help="guests at once")
-    add("--every", type=number, default=1, metavar="N", help="only each Nth of the chosen faults")
+    add("--every", type=number, default=1, metavar="N", help="only every Nth selected fault")
     add("--only-survivors", action="store_true",
         help="keep the catches of earlier suites, and run only the rest")
     add("--whole", action="store_true",

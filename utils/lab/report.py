@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textwrap import shorten
 
 from fault import Fault
-from mutate import FAMILY
+from mutate import MUTATION
 from results import CAUGHT, NO_BOOT, SURVIVED, UNREACHED, Result
 
 Scored = list[tuple[Fault, Result]]
@@ -16,9 +16,9 @@ def share(part: int, whole: int) -> str:
 
 
 def print_fault(fault: Fault) -> None:
-    print(f"{fault.name}: {fault.key if fault.family == FAMILY else fault.description}")
+    print(f"{fault.name}: {fault.key if fault.category == MUTATION else fault.description}")
     for edit in fault.edits:
-        if fault.family == FAMILY:
+        if fault.category == MUTATION:
             print(f"    {edit.place}")
             continue
         print(f"    {edit.place}: {edit.operation} {shorten(edit.text, 70)}" +
@@ -52,7 +52,7 @@ def print_survivors(scored: Scored, reasons: dict[str, str],
             print(f"\nListed as invisible, but caught by {result.case}: {fault.key}")
 
 
-def print_doubts(scored: Scored) -> None:
+def print_flaky(scored: Scored) -> None:
     faults = defaultdict(list)
     for fault, result in scored:
         for case in result.doubts:
@@ -77,5 +77,5 @@ def score(scored: Scored, reasons: dict[str, str]) -> str:
 def print_scores(scored: Scored, reasons: dict[str, str]) -> None:
     print()
     for title, mutated in (("written", False), ("mutations", True)):
-        if part := [pair for pair in scored if (pair[0].family == FAMILY) == mutated]:
+        if part := [pair for pair in scored if (pair[0].category == MUTATION) == mutated]:
             print(f"{title}: {score(part, reasons)}")

@@ -7,7 +7,7 @@ from pathlib import Path
 from common import BUILD, CACHE, say
 from fault import Fault
 from judge import Judge
-from report import Scored, print_doubts, print_scores, print_survivors, print_verdict
+from report import Scored, print_flaky, print_scores, print_survivors, print_verdict
 from results import CAUGHT, SURVIVED, UNREACHED, Result, Results
 from suite import Suite
 from survey import take_survey
@@ -18,7 +18,7 @@ def kept_result(judge: Judge, earlier: list[Result], settled: bool) -> Result | 
     return next(filter(judge.is_current, earlier), earlier[0] if settled else None)
 
 
-def score_faults(image: Path, faults: list[Fault], chosen: list[Fault], reasons: dict[str, str],
+def score_faults(image: Path, faults: list[Fault], selected: list[Fault], reasons: dict[str, str],
                  options: Namespace) -> bool:
     """Returns whether each fault that boots is caught or explained."""
     suite = Suite(options.cases, options.timeout, options.append)
@@ -36,8 +36,8 @@ def score_faults(image: Path, faults: list[Fault], chosen: list[Fault], reasons:
         print_verdict(fault, result, "" if result.setting == judge.setting else " (earlier)")
 
     try:
-        # The quick ones first.
-        for fault in sorted(chosen, key=lambda fault: survey.reach[fault.name].bit_count()):
+        # Those with the fewest cases first.
+        for fault in sorted(selected, key=lambda fault: survey.reach[fault.name].bit_count()):
             earlier = results.of(fault)
             settled = bool(options.only_survivors and earlier) and \
                 (earlier[0].verdict == CAUGHT or fault.key in reasons)
@@ -52,7 +52,7 @@ def score_faults(image: Path, faults: list[Fault], chosen: list[Fault], reasons:
         pool.shutdown(cancel_futures=True)
 
     print_survivors(scored, reasons, judge.reaching)
-    print_doubts(scored)
+    print_flaky(scored)
     print_scores(scored, reasons)
     if old := sum(result.setting != judge.setting for _, result in scored):
         print(f"{old} of these verdicts are from an earlier suite or kernel")
