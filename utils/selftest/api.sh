@@ -35,7 +35,7 @@ for _ in 2 3 4 5 6 7 8 9 10 11 12; do
 done
 
 # One boot serves the rest. The emulated PMU has six counters, and one more for cycles.
-# With a second CPU, a counter would count that CPU's turns too.
+# With a second CPU, a counter would also count that vCPU's time slices.
 QEMU_ARGS='-cpu cortex-a57 -smp 1' utils/boot/run.sh arm64 @pmu @examples/benchmark @examples/power_logger \
 	@examples/scheduler_probe @self/programs/stores -- '/pmu info' '/pmu list' \
 	'/pmu encode arm_ac57::L1D_CACHE_REFILL:u' '/scheduler_probe cycles,instructions' \

@@ -45,7 +45,7 @@ runs_under_perf_stat() {
 	is_as_usual env PMU_SELFTESTS_KNOWN_ISSUES="$tmp/known" "$awkward" perf-stat
 }
 
-# The limit counts all of a user's processes, so find the least that lets the runner start.
+# The limit counts all of a user's processes, so find the lowest that lets the runner start.
 lacks_processes() {
 	for limit in $(seq 2 2000); do
 		sample "$awkward" nobody prlimit --nproc="$limit" >"$tmp/out" 2>"$tmp/err"

@@ -61,7 +61,7 @@ log PASS PASS PASS FAIL PASS >"$tmp/old"
 log PASS FAIL SKIP PASS - >"$tmp/new"
 "$pmu" compare "$tmp/old" - <"$tmp/new" >"$tmp/clean"
 
-tells_each_kind() {
+lists_each_kind() {
 	exits 1 "$pmu" compare "$tmp/old" "$tmp/new"
 	prints '^  a/b:c.2  PASS -> FAIL$'
 	prints '^  a/b:c.3  PASS -> SKIP: a "reason"$'
@@ -199,7 +199,7 @@ reads_a_long_log() {
 	prints '^FAIL: 1 newly failing, 0 no longer run, 0 fixed, 99999 unchanged$'
 }
 
-check 'each kind of change' tells_each_kind
+check 'each kind of change' lists_each_kind
 while read -r old new status list; do
 	check "$old to $new" changes "$old" "$new" "$status" "$list"
 done <<-EOF

@@ -71,7 +71,7 @@ TEST(nothing_lies_outside)
 	EXPECT_EQ(-1, cpu_mask_next(&all, CPU_MASK_BITS - 1));
 }
 
-/* libc's macros for large sets are the second opinion, also on the layout. */
+/* libc's macros for large sets are the reference, also on the layout. */
 TEST(agrees_with_libc)
 {
 	unsigned short seed[3] = { 1 };

@@ -26,8 +26,8 @@ checksum() {
 	export PMU_SELFTESTS_KERNEL_SHA256
 }
 
-# afresh COMMAND...
-afresh() {
+# from_scratch COMMAND...
+from_scratch() {
 	rm -rf "${O:?}" "${XDG_CACHE_HOME:?}"
 	tar -C "$tmp" -cJf "$tmp/release.tar.xz" linux-6.12
 	checksum "$tmp/release.tar.xz"
@@ -94,15 +94,15 @@ finds_no_source() {
 	[ ! -s "$tmp/out" ] || fail 'it wrote to standard output'
 }
 
-check 'KDIR= gives the headers, and is followed when it changes' afresh takes_kdir
-check 'a KDIR that is missing' afresh fails_with "$tmp/none has no .*: set KDIR=" KDIR="$tmp/none"
-check 'a KDIR that is no kernel' afresh fails_with 'has no tools/.*: set KDIR=' KDIR="$tmp/bin"
-check 'a KDIR whose harness is too old' afresh refuses_old_harness
+check 'KDIR= gives the headers, and is followed when it changes' from_scratch takes_kdir
+check 'a KDIR that is missing' from_scratch fails_with "$tmp/none has no .*: set KDIR=" KDIR="$tmp/none"
+check 'a KDIR that is no kernel' from_scratch fails_with 'has no tools/.*: set KDIR=' KDIR="$tmp/bin"
+check 'a KDIR whose harness is too old' from_scratch refuses_old_harness
 if [ -r /usr/src/linux-source-6.12.tar.xz ]; then
 	echo "ok - the release # SKIP Debian's source is installed, and comes first"
 else
-	check 'the release is fetched once' afresh takes_release_once
-	check 'a release with the wrong checksum' afresh refuses_wrong_checksum
-	check 'no source at all' afresh finds_no_source
+	check 'the release is fetched once' from_scratch takes_release_once
+	check 'a release with the wrong checksum' from_scratch refuses_wrong_checksum
+	check 'no source at all' from_scratch finds_no_source
 fi
 finish

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Discovery, on the sysfs of machines that are made up. */
+/* Discovery, on fake sysfs trees. */
 #include "kselftest_harness.h"
 
 #include "pmu/discover.h"
@@ -150,7 +150,7 @@ TEST_F(machine, power)
 
 TEST_F(machine, no_core_pmu)
 {
-	/* A name that begins with a dot is none of a PMU. */
+	/* A name that begins with a dot is not a PMU. */
 	ASSERT_EQ(0, chdir(machine_path("intel/" DEVICES)));
 	ASSERT_EQ(0, rename("cpu", ".cpu"));
 	ASSERT_EQ(0, discover("intel"));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each explanation of a failed open, on machines that are made up. */
+/* Each explanation of a failed open, on fake machines. */
 #include "kselftest_harness.h"
 
 #include "pmu/explain.h"

@@ -10,7 +10,7 @@
 
 static unsigned long long words[3 + 3 * MEMBERS + 1];
 
-static struct event_result due(unsigned int format, size_t member)
+static struct event_result expected_result(unsigned int format, size_t member)
 {
 	return (struct event_result) {
 		.value = 100 + member,
@@ -21,9 +21,9 @@ static struct event_result due(unsigned int format, size_t member)
 	};
 }
 
-static bool is_due(const struct event_result *result, unsigned int format, size_t member)
+static bool is_expected(const struct event_result *result, unsigned int format, size_t member)
 {
-	struct event_result wanted = due(format, member);
+	struct event_result wanted = expected_result(format, member);
 
 	return !memcmp(result, &wanted, sizeof(wanted));
 }
@@ -45,19 +45,19 @@ static size_t lay_out(unsigned int format)
 	bool group = format & PERF_FORMAT_GROUP;
 	size_t count = 0;
 
-	put(&count, group ? MEMBERS : due(format, 0).value);
-	put(&count, due(format, 0).enabled);
-	put(&count, due(format, 0).running);
+	put(&count, group ? MEMBERS : expected_result(format, 0).value);
+	put(&count, expected_result(format, 0).enabled);
+	put(&count, expected_result(format, 0).running);
 	for (size_t i = 0; i < members_of(format); i++) {
-		put(&count, group ? due(format, i).value : 0);
-		put(&count, due(format, i).id);
-		put(&count, due(format, i).lost);
+		put(&count, group ? expected_result(format, i).value : 0);
+		put(&count, expected_result(format, i).id);
+		put(&count, expected_result(format, i).lost);
 	}
 	return count * WORD;
 }
 
 /* Makes @e an event whose read gives the first @size bytes of the words. */
-static struct event *giving(struct event *e, unsigned int format, size_t size)
+static struct event *fake_event(struct event *e, unsigned int format, size_t size)
 {
 	static int ends[2] = { -1, -1 };
 
@@ -81,7 +81,7 @@ TEST(each_is_decoded)
 		for (size_t i = 0; i < members_of(format); i++) {
 			memset(&result, 0xff, sizeof(result));
 			read_format_decode(format, words, i, &result);
-			EXPECT_TRUE(is_due(&result, format, i)) TH_LOG("format %#x", format);
+			EXPECT_TRUE(is_expected(&result, format, i)) TH_LOG("format %#x", format);
 		}
 	}
 }
@@ -93,17 +93,18 @@ TEST(each_is_read)
 	for (unsigned int format = 0; format < FORMATS; format++) {
 		size_t size = lay_out(format);
 
-		ASSERT_EQ(0, event_read(giving(events, format, size)));
-		EXPECT_TRUE(is_due(&events->result, format, 0)) TH_LOG("format %#x", format);
-		ASSERT_EQ(0, event_read_group(giving(events, format, size), members_of(format)));
+		ASSERT_EQ(0, event_read(fake_event(events, format, size)));
+		EXPECT_TRUE(is_expected(&events->result, format, 0)) TH_LOG("format %#x", format);
+		ASSERT_EQ(0,
+			  event_read_group(fake_event(events, format, size), members_of(format)));
 		for (size_t i = 0; i < members_of(format); i++) {
-			EXPECT_TRUE(is_due(&events[i].result, format, i))
+			EXPECT_TRUE(is_expected(&events[i].result, format, i))
 			TH_LOG("format %#x", format);
 		}
 	}
 }
 
-TEST(short_data_is_refused)
+TEST(short_data_is_rejected)
 {
 	struct event e;
 
@@ -111,7 +112,7 @@ TEST(short_data_is_refused)
 		for (size_t size = lay_out(format); size--;) {
 			ASSERT_EQ(-1, read_format_members(format, words, size));
 			ASSERT_EQ(EBADMSG, errno);
-			ASSERT_EQ(-1, event_read(giving(&e, format, size)));
+			ASSERT_EQ(-1, event_read(fake_event(&e, format, size)));
 			/* End of file is how a pinned event says that it has no counter. */
 			ASSERT_EQ(size ? EBADMSG : ENODATA, errno);
 			ASSERT_EQ(&e, event_take_failed());
@@ -120,7 +121,7 @@ TEST(short_data_is_refused)
 	}
 }
 
-TEST(wrong_member_counts_are_refused)
+TEST(wrong_member_counts_are_rejected)
 {
 	/* Times the 24 bytes of a member, the last two wrap to a size that would fit. */
 	static const unsigned long long counts[] = { 0, MEMBERS + 1, ~0ULL, 1ULL << 61,
@@ -129,9 +130,9 @@ TEST(wrong_member_counts_are_refused)
 	size_t size = lay_out(format);
 	struct event events[MEMBERS];
 
-	EXPECT_EQ(-1, event_read_group(giving(events, format, size), MEMBERS - 1));
+	EXPECT_EQ(-1, event_read_group(fake_event(events, format, size), MEMBERS - 1));
 	EXPECT_EQ(EINVAL, errno);
-	EXPECT_EQ(-1, event_read(giving(events, format, size + WORD)));
+	EXPECT_EQ(-1, event_read(fake_event(events, format, size + WORD)));
 	EXPECT_EQ(EBADMSG, errno);
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
 		words[0] = counts[i];

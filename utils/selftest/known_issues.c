@@ -57,13 +57,13 @@ TEST_F(saved, reads_the_same)
 	EXPECT_STREQ("it is known", issue->reason);
 }
 
-/* What the parser says as it dies of @text, or "". */
-static const char *complaint(const char *text)
+/* The parser's fatal error for @text, or "". */
+static const char *parse_error(const char *text)
 {
-	static char said[512];
+	static char message[512];
 	int ends[2], status;
 
-	memset(said, 0, sizeof(said));
+	memset(message, 0, sizeof(message));
 	if (pipe(ends))
 		return "";
 	fflush(NULL);
@@ -74,9 +74,9 @@ static const char *complaint(const char *text)
 	}
 	close(ends[1]);
 	wait(&status);
-	if (read(ends[0], said, sizeof(said) - 1) <= 0 || WEXITSTATUS(status) != EXIT_USAGE)
+	if (read(ends[0], message, sizeof(message) - 1) <= 0 || WEXITSTATUS(status) != EXIT_USAGE)
 		return "";
-	return said;
+	return message;
 }
 
 TEST(bad_line_is_named)
@@ -93,9 +93,9 @@ TEST(bad_line_is_named)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
-		const char *said = complaint(bad[i][0]);
+		const char *message = parse_error(bad[i][0]);
 
-		EXPECT_STREQ(bad[i][1], strstr(said, bad[i][1]) ? bad[i][1] : said);
+		EXPECT_STREQ(bad[i][1], strstr(message, bad[i][1]) ? bad[i][1] : message);
 	}
 }
 

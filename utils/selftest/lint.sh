@@ -5,8 +5,8 @@
 
 # files FIND-TEST...
 files() {
-	for folder in pmu lib tests utils examples docs .ci run_tests.sh Makefile; do
-		[ ! -e $folder ] || find $folder -type f \( "$@" \)
+	for dir in pmu lib tests utils examples docs .ci run_tests.sh Makefile; do
+		[ ! -e $dir ] || find $dir -type f \( "$@" \)
 	done
 }
 

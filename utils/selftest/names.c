@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The parser and the printer of names, on the sysfs of machines that are made up. */
+/* The parser and the printer of names, on fake sysfs trees. */
 #include <linux/hw_breakpoint.h>
 
 #include "kselftest_harness.h"
@@ -21,7 +21,7 @@ static void make_machines(void)
 	event_names_init_plain(&intel, machine_path("intel"));
 	event_names_init_plain(&hybrid, machine_path("hybrid"));
 	event_names_init_plain(&biglittle, machine_path("biglittle"));
-	event_names_init_plain(&bare, machines_folder);
+	event_names_init_plain(&bare, machines_dir);
 }
 
 /* One event, without its name, or a zeroed one. */
@@ -151,12 +151,12 @@ TEST(units_and_scales)
 	EXPECT_TRUE(parse(&biglittle, "odd/endless/").scale == 1);
 }
 
-static const struct refusal {
+static const struct bad_name {
 	const struct event_names *names;
 	const char *name;
 	enum event_error_kind kind;
 	const char *words;
-} refusals[] = {
+} bad_names[] = {
 	{ &bare, "instrutcions:u", EVENT_UNKNOWN, "nearest is 'instructions'" },
 	{ &bare, "cs,L1-dcache-load-mises", EVENT_UNKNOWN, "nearest is 'L1-dcache-load-misses'" },
 	{ &bare, "sched:sched_switch", EVENT_UNKNOWN, "need tracefs" },
@@ -205,7 +205,7 @@ TEST(errors_keep_their_kinds_apart)
 				       [EVENT_UNKNOWN] = ENOENT,
 				       [EVENT_CANNOT_ENCODE] = EOPNOTSUPP };
 
-	for (const struct refusal *r = refusals; r < refusals + ARRAY_SIZE(refusals); r++) {
+	for (const struct bad_name *r = bad_names; r < bad_names + ARRAY_SIZE(bad_names); r++) {
 		struct event_error error = { 0 };
 		struct event_list list;
 		int number = event_list_parse(&list, r->names, r->name, &error) ? errno : 0;
@@ -248,31 +248,31 @@ TEST(limits_hold_on_both_sides)
 	}
 }
 
-struct tour {
+struct round_trip {
 	const struct event_names *names;
 	unsigned int kinds, wrong;
 };
 
 static void expect_round_trip(const struct event_entry *entry, void *context)
 {
-	struct tour *tour = context;
+	struct round_trip *round_trip = context;
 	struct named_event e;
 
 	if (strchr(entry->description, '?') || skip_prefix(entry->name, "PAPI_L2"))
 		return;
-	tour->kinds |= entry->kind;
-	e = parse(tour->names, entry->name);
-	tour->wrong += !prints_and_parses_back(tour->names, &e.event) || e.scale != entry->scale ||
-		       strcmp(e.unit, entry->unit) != 0;
+	round_trip->kinds |= entry->kind;
+	e = parse(round_trip->names, entry->name);
+	round_trip->wrong += !prints_and_parses_back(round_trip->names, &e.event) ||
+			     e.scale != entry->scale || strcmp(e.unit, entry->unit) != 0;
 }
 
 TEST(each_listed_name_encodes_and_prints)
 {
-	struct tour tour = { &intel };
+	struct round_trip round_trip = { &intel };
 
-	event_names_visit(&intel, EVENT_ALL_KINDS, expect_round_trip, &tour);
-	EXPECT_EQ(EVENT_ALL_KINDS & ~(EVENT_VENDOR | EVENT_MASK), tour.kinds);
-	EXPECT_EQ(0, tour.wrong);
+	event_names_visit(&intel, EVENT_ALL_KINDS, expect_round_trip, &round_trip);
+	EXPECT_EQ(EVENT_ALL_KINDS & ~(EVENT_VENDOR | EVENT_MASK), round_trip.kinds);
+	EXPECT_EQ(0, round_trip.wrong);
 }
 
 TEST(some_attributes_have_no_name)
@@ -313,8 +313,8 @@ static void make_random_name(char *text, unsigned int *seed)
 TEST(properties_hold_of_random_texts)
 {
 	struct event_names *machines[] = { &intel, &hybrid, &biglittle, &bare };
-	const char *chosen_seed = getenv("NAMES_SEED");
-	unsigned int seed = chosen_seed ? strtoul(chosen_seed, NULL, 0) : 1;
+	const char *seed_text = getenv("NAMES_SEED");
+	unsigned int seed = seed_text ? strtoul(seed_text, NULL, 0) : 1;
 	const int rounds = 4000;
 	size_t parsed = 0;
 

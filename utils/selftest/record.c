@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Each type of record is decoded, with and without the trailer of sample_id_all. */
+/* Each type of record is decoded, with and without sample_id_all. */
 #include "kselftest_harness.h"
 
 #include "lib/base/util.h"
@@ -16,7 +16,7 @@ FIXTURE_VARIANT(decoded)
 
 /* clang-format off */
 FIXTURE_VARIANT_ADD(decoded, bare) { false };
-FIXTURE_VARIANT_ADD(decoded, with_trailer) { true };
+FIXTURE_VARIANT_ADD(decoded, with_sample_id) { true };
 /* clang-format on */
 
 FIXTURE_SETUP(decoded)
@@ -86,7 +86,7 @@ TEST_F(decoded, empty_fields)
 {
 	const struct record_sample *s = &r.sample;
 
-	PARSE(HOLLOW_SAMPLE);
+	PARSE(EMPTY_SAMPLE);
 	EXPECT_EQ(0, s->callchain.count | s->branches.count | s->branch_hw_index |
 			     s->user_registers.values.count | s->stack.count | s->ip |
 			     r.origin.pid);
@@ -167,7 +167,7 @@ TEST_F(decoded, other_types_keep_their_body)
 	}
 }
 
-TEST_F(decoded, header_and_trailer)
+TEST_F(decoded, header_and_sample_id)
 {
 	const struct record_origin *o = &r.origin;
 

@@ -5,7 +5,7 @@
 #include "utils/selftest/lib/examples.h"
 #include "utils/selftest/lib/random.h"
 
-static bool is_refused(const struct built *built, size_t size)
+static bool is_rejected(const struct built *built, size_t size)
 {
 	size_t parsed = 0;
 
@@ -17,9 +17,9 @@ TEST(cut_short)
 	for (int i = 0; i < 2 * EXAMPLES; i++) {
 		struct built built = build_example(i / 2, i % 2);
 
-		ASSERT_FALSE(is_refused(&built, built.header.size)) TH_LOG("example %d", i / 2);
+		ASSERT_FALSE(is_rejected(&built, built.header.size)) TH_LOG("example %d", i / 2);
 		for (size_t size = 0; size < built.header.size; size++) {
-			ASSERT_TRUE(is_refused(&built, size)) TH_LOG("example %d", i / 2);
+			ASSERT_TRUE(is_rejected(&built, size)) TH_LOG("example %d", i / 2);
 		}
 	}
 }
@@ -31,11 +31,11 @@ TEST(size_differs_from_the_fields)
 		size_t right = built.header.size;
 
 		/* These may have one word more or less. */
-		if (which == HOLLOW_SAMPLE || which == NO_BRANCHES_BUT_INDEX)
+		if (which == EMPTY_SAMPLE || which == NO_BRANCHES_BUT_INDEX)
 			continue;
 		for (size_t size = 0; size <= right + 2 * WORD; size++) {
 			built.header.size = size;
-			ASSERT_EQ(size != right, is_refused(&built, size < WORD ? WORD : size))
+			ASSERT_EQ(size != right, is_rejected(&built, size < WORD ? WORD : size))
 			TH_LOG("example %d, %zu bytes", which, size);
 		}
 	}
@@ -62,7 +62,7 @@ TEST(nonsense_of_the_right_size)
 		  { .sample_type = PERF_SAMPLE_STACK_USER } },
 		/* The reserved half of a word. */
 		{ PERF_RECORD_SAMPLE, 0, { U32(1), U32(1) }, { .sample_type = PERF_SAMPLE_CPU } },
-		/* No room for the trailer. */
+		/* No room for the sample_id. */
 		{ PERF_RECORD_AUX,
 		  0,
 		  { { 0 } },
@@ -72,7 +72,7 @@ TEST(nonsense_of_the_right_size)
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		struct built built = build_record(&rows[i]);
 
-		EXPECT_TRUE(is_refused(&built, built.header.size)) TH_LOG("row %zu", i);
+		EXPECT_TRUE(is_rejected(&built, built.header.size)) TH_LOG("row %zu", i);
 	}
 }
 

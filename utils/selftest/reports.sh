@@ -68,7 +68,7 @@ values_go_to_the_page_alone() {
 }
 
 only_the_old_report_is_left() {
-	[ "$(ls -A "$tmp/kept")" = r.html ] || fail 'a draft is left'
+	[ "$(ls -A "$tmp/kept")" = r.html ] || fail 'a temporary file is left'
 	[ "$(cat "$tmp/kept/r.html")" = old ] || fail 'the old report is damaged'
 }
 
@@ -89,13 +89,13 @@ follows_a_link() {
 	[ -L "$tmp/link" ] && grep -q '</html>' "$tmp/target"
 }
 
-excuses() {
+applies_known_issues() {
 	printf ' # mine\r\n\r\ncase: bad.fails \r\nfailure:  sums are large\r\nreason: known\r\n' >"$tmp/known"
 	printf 'case: gone/*\r\nfailure: x\r\nreason: y\r\n' >>"$tmp/known"
 	exits 1 "$runner" --known-issues "$tmp/known" honest/cases:bad.fails bad.fails_twice
 	prints '^ok 1 honest/cases:bad.fails # XFAIL known$'
 	prints '^not ok 2 honest/cases:bad.fails_twice'
-	[ "$(cat "$tmp/err")" = "$tmp/known:6: this entry matches no case" ] || fail 'idle entry'
+	[ "$(cat "$tmp/err")" = "$tmp/known:6: this entry matches no case" ] || fail 'no warning'
 	echo 'oops' >>"$tmp/known"
 	refuses 'known:9: expected' "$runner" --known-issues "$tmp/known"
 }
@@ -113,11 +113,11 @@ check 'JUnit after a bail-out' junit_names_what_did_not_run
 check 'values go to the page alone' values_go_to_the_page_alone
 check 'a report is whole or absent' is_whole_or_absent
 check 'a report through a link' follows_a_link
-check 'a missing folder' refuses 'No such file' "$runner" --junit "$tmp/none/r.xml"
-check 'a folder for a file' refuses 'not a regular file' "$runner" --html "$tmp"
-check 'a folder that takes no file' refuses 'cannot write the report' "$runner" --html /proc/r.html
+check 'a missing directory' refuses 'No such file' "$runner" --junit "$tmp/none/r.xml"
+check 'a directory in place of a file' refuses 'not a regular file' "$runner" --html "$tmp"
+check 'an unwritable directory' refuses 'cannot write the report' "$runner" --html /proc/r.html
 check 'a report over the TAP' refuses 'the TAP goes there' "$runner" --html "$tmp/out"
 check 'two reports in one file' refuses 'same file' "$runner" --html "$tmp/r" --junit "$tmp/./r"
-check 'a known-issues file' excuses
+check 'a known-issues file' applies_known_issues
 check 'an endless known-issues file' refuses 'larger than 1 MiB' "$runner" --known-issues /dev/zero
 finish

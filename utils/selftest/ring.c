@@ -19,12 +19,12 @@ FIXTURE(ring)
 FIXTURE_SETUP(ring)
 {
 	event_init(&self->e, 0);
-	self->ring = made_up_ring(&self->e, SIZE, false);
+	self->ring = fake_ring(&self->e, SIZE, false);
 }
 
 FIXTURE_TEARDOWN(ring)
 {
-	free_made_up_ring(&self->ring);
+	free_fake_ring(&self->ring);
 }
 
 static uint64_t *word_at(const struct ring *ring, uint64_t position)

@@ -53,7 +53,7 @@ TEST(agrees_with_128_bits)
 
 	for (int round = 0; round < 300000; round++) {
 		struct event_result result = { 0 };
-		unsigned __int128 product, due;
+		unsigned __int128 product, expected;
 		unsigned long long scaled;
 		bool fits;
 
@@ -63,10 +63,10 @@ TEST(agrees_with_128_bits)
 		if (!result.running)
 			continue;
 		product = (unsigned __int128)result.value * result.enabled;
-		due = product / result.running;
-		fits = due <= UINT64_MAX;
+		expected = product / result.running;
+		fits = expected <= UINT64_MAX;
 		ASSERT_EQ(fits ? 0 : ERANGE, error_of(&result, &scaled)) TH_LOG("round %d", round);
-		ASSERT_EQ(fits ? (uint64_t)due : UNTOUCHED, scaled) TH_LOG("round %d", round);
+		ASSERT_EQ(fits ? (uint64_t)expected : UNTOUCHED, scaled) TH_LOG("round %d", round);
 		too_large += !fits;
 		wide_products += fits && product > UINT64_MAX;
 	}

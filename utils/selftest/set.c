@@ -39,12 +39,12 @@ static u64 faults_in_own_set(void)
 }
 
 /* The sanitizer's own pages add to a count. */
-static void *count_own_faults(void *least)
+static void *count_own_faults(void *min_faults)
 {
 	for (int round = 0; round < 20; round++) {
 		u64 faults = faults_in_own_set();
 
-		*(u64 *)least = round ? MIN(*(u64 *)least, faults) : faults;
+		*(u64 *)min_faults = round ? MIN(*(u64 *)min_faults, faults) : faults;
 	}
 	return NULL;
 }
@@ -52,14 +52,14 @@ static void *count_own_faults(void *least)
 TEST(threads_keep_their_sets_apart)
 {
 	pthread_t threads[THREADS];
-	u64 least[THREADS];
+	u64 min_faults[THREADS];
 
 	for (int i = 0; i < THREADS; i++)
-		ASSERT_EQ(0, pthread_create(&threads[i], NULL, count_own_faults, &least[i]));
+		ASSERT_EQ(0, pthread_create(&threads[i], NULL, count_own_faults, &min_faults[i]));
 	for (int i = 0; i < THREADS; i++) {
 		pthread_join(threads[i], NULL);
-		EXPECT_LE(PAGES, least[i]);
-		EXPECT_GT(2 * PAGES, least[i]);
+		EXPECT_LE(PAGES, min_faults[i]);
+		EXPECT_GT(2 * PAGES, min_faults[i]);
 	}
 }
 

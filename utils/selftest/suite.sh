@@ -16,7 +16,7 @@ skip() {
 	echo "ok - $1 # SKIP $2"
 }
 
-# has_verdicts VARIANT AREA...: in each, a case passed that is neither skipped nor excused.
+# has_verdicts VARIANT AREA...: in each, a case passed that is neither skipped nor a known issue.
 has_verdicts() {
 	variant=$1
 	shift
@@ -25,7 +25,7 @@ has_verdicts() {
 	done
 }
 
-# passes AREAS COMMAND...: keeps the results, and the most memory that one process took.
+# passes AREAS COMMAND...: keeps the results, and the peak RSS of any process.
 passes() {
 	areas=$1
 	shift
@@ -105,7 +105,7 @@ stage_fatal_cases() {
 	export PMU_SELFTESTS_SOURCE="$tmp/fatal" PMU_SELFTESTS_TESTS="$tmp/fatal/native"
 }
 
-# dies CASE HOW LAST-WORDS
+# dies CASE HOW CONSOLE-TEXT
 dies() {
 	stage_fatal_cases
 	exits 1 "$runner" --vm arm64 --timeout 2 --append pmu_selftests_may_end_this_kernel=1 "$1" passes

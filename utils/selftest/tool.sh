@@ -94,22 +94,22 @@ counts_the_command_and_its_children() {
 counts_on_cpus() {
 	if ! "$pmu" info | grep -q 'count whole CPUs  *yes'; then
 		exits 1 "$pmu" count -C 0 -e cpu-clock true
-		grep -q perf_event_paranoid "$tmp/err" || fail 'the refusal names no remedy'
+		grep -q perf_event_paranoid "$tmp/err" || fail 'the error names no remedy'
 		return
 	fi
 	exits 0 "$pmu" count --json -C "$(cat /sys/devices/system/cpu/online)" -e cpu-clock sleep 0.05
 	cpus=$(getconf _NPROCESSORS_ONLN)
 	holds ".events[0].value >= $cpus * 5e7 and .events[0].value <= $cpus * .elapsed_ns * 1.001"
 
-	# The software PMU in the guise of an uncore one, whose event is the CPU's clock.
+	# The software PMU posing as an uncore one, whose event is the CPU's clock.
 	power=$tmp/intel/bus/event_source/devices/power
 	echo 1 >"$power/type"
 	echo event=0 >"$power/events/time"
 	echo 1e-6 >"$power/events/time.scale"
 	echo ms >"$power/events/time.unit"
 	exits 0 "$pmu" count --json --sysfs "$tmp/intel" -e "power/time/,$watchpoint" sleep 0.05
-	holds '.elapsed_ns as $most | .events[0] |
-		.unit == "ms" and .value >= 50 and .value <= $most * 1.001e-6'
+	holds '.elapsed_ns as $max | .events[0] |
+		.unit == "ms" and .value >= 50 and .value <= $max * 1.001e-6'
 	holds '.events[1].enabled_ns < 5e7'
 }
 
@@ -121,7 +121,7 @@ returns_the_status() {
 	exits 127 "$pmu" count "$tmp/missing"
 	exits 126 "$pmu" count "$tmp"
 	exits 1 "$pmu" count -e software/config=999/u touch "$tmp/ran"
-	grep -q "the kernel rejects 'software/config=999/u'" "$tmp/err" || fail 'no refusal'
+	grep -q "the kernel rejects 'software/config=999/u'" "$tmp/err" || fail 'no open error'
 	[ ! -e "$tmp/ran" ] || fail 'the command ran without its event'
 }
 
@@ -142,7 +142,7 @@ counts_what_a_user_may() {
 check 'each command has --help, and the man page has its options' each_command_has_help
 check 'wrong usage is one line and status 2' refuses_wrong_usage
 check 'info shows the machine' shows_the_machine
-check 'list matches patterns, and keeps outside text harmless' lists_events
+check 'list matches patterns, and escapes untrusted text' lists_events
 check 'encode opens nothing' encodes_and_opens_nothing
 check 'count is exact, children included' counts_the_command_and_its_children
 check 'count adds up the CPUs of -C, and takes those of an uncore PMU' counts_on_cpus

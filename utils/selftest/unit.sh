@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# The C tests of this folder, under the sanitizers.
+# The C tests of this directory, under the sanitizers.
 . utils/selftest/lib/check.sh || exit
 
 build_sanitized

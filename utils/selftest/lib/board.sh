@@ -9,7 +9,7 @@ board_shell() (
 	if [ ! -x "$cache/busybox-arm64" ]; then
 		make_scratch
 		{ debian_open arm64 && debian_unpack busybox-static '*bin/busybox'; } ||
-			die "Debian's busybox-static for arm64 cannot be had"
+			die "Debian's busybox-static for arm64 is unavailable"
 		find "$scratch/root" -type f -name busybox -exec mv {} "$cache/busybox-arm64" \;
 	fi
 	echo "$cache/busybox-arm64"

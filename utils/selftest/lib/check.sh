@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# What the project's own shell tests share. Sourced, in the top folder.
+# What the project's own shell tests share. Sourced, in the top directory.
 set -u
 
 # The checks have builds of their own: one as users get it, and one with the sanitizers.
@@ -19,7 +19,7 @@ build_plain() {
 	make -s -j"$(nproc)" "$@" || exit 1
 }
 
-# The programs, the C tests of this folder and the fixtures, with ASan and UBSan.
+# The programs, the C tests of this directory and the fixtures, with ASan and UBSan.
 build_sanitized() {
 	make -s -j"$(nproc)" O="$sanitized" \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' self || exit 1

@@ -30,7 +30,7 @@ struct example {
 #define TASKS { U32(1), U32(2), U32(3), U32(4), U64(5) }
 
 enum {
-	FULL_SAMPLE, HOLLOW_SAMPLE, NO_BRANCHES_BUT_INDEX, MMAP, MMAP2, MMAP2_BUILD_ID, LOST,
+	FULL_SAMPLE, EMPTY_SAMPLE, NO_BRANCHES_BUT_INDEX, MMAP, MMAP2, MMAP2_BUILD_ID, LOST,
 	LOST_SAMPLES, COMM, FORK, EXIT, THROTTLE, UNTHROTTLE, READ, SWITCH, SWITCH_CPU_WIDE,
 	NAMESPACES, KSYMBOL, BPF_EVENT, CGROUP, AUX, ITRACE_START, TEXT_POKE, AUX_OUTPUT_HW_ID,
 	FUTURE_TYPE, EXAMPLES
@@ -56,7 +56,7 @@ static const struct example examples[EXAMPLES] = {
 		  .branch_sample_type = BRANCH_EXTRAS, .sample_regs_user = 1ULL << 63 | 1,
 		  .sample_regs_intr = 4 } },
 	/* As of a kernel thread: no chain, branches, user registers or stack. Then a weight. */
-	[HOLLOW_SAMPLE] = { PERF_RECORD_SAMPLE, 0,
+	[EMPTY_SAMPLE] = { PERF_RECORD_SAMPLE, 0,
 		{ U64(0), U64(0), U64(PERF_SAMPLE_REGS_ABI_NONE), U64(0), U64(1) },
 		{ .sample_type = PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK |
 				 PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER |
@@ -95,7 +95,7 @@ static const struct example examples[EXAMPLES] = {
 };
 
 /* pid, tid, time, id, stream_id, cpu, identifier */
-static const struct field example_trailer[] = {
+static const struct field example_sample_id[] = {
 	U32(41), U32(42), U64(43), U64(44), U64(45), U32(46), U32(0), U64(47), { 0 }
 };
 /* clang-format on */
@@ -134,7 +134,7 @@ static inline struct built build_record(const struct example *example)
 	return built;
 }
 
-/* With @sample_id_all, each record but a sample gets the whole trailer. */
+/* With @sample_id_all, each record but a sample gets a full sample_id. */
 static inline struct built build_example(int which, bool sample_id_all)
 {
 	struct built built = build_record(&examples[which]);
@@ -144,7 +144,7 @@ static inline struct built build_example(int which, bool sample_id_all)
 		return built;
 	built.attr.sample_type = ALL_TYPES;
 	if (sample_id_all)
-		add_fields(&built, example_trailer);
+		add_fields(&built, example_sample_id);
 	return built;
 }
 

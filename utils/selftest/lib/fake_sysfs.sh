@@ -1,28 +1,28 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# fake_sysfs.sh FOLDER: makes the sysfs of FOLDER/intel, /hybrid, /biglittle, /amd and /power.
+# fake_sysfs.sh DIR: makes the sysfs of DIR/intel, /hybrid, /biglittle, /amd and /power.
 set -eu
 
 # pmu NAME TYPE FILE=TEXT...
 pmu() {
-	folder=$machine/bus/event_source/devices/$1
-	mkdir -p "$folder/format" "$folder/events"
-	echo "$2" >"$folder/type"
+	dir=$machine/bus/event_source/devices/$1
+	mkdir -p "$dir/format" "$dir/events"
+	echo "$2" >"$dir/type"
 	shift 2
 	for file; do
-		printf '%s\n' "${file#*=}" >"$folder/${file%%=*}"
+		printf '%s\n' "${file#*=}" >"$dir/${file%%=*}"
 	done
 }
 
 # tracepoint SYSTEM NAME ID
 tracepoint() {
-	folder=$machine/kernel/tracing/events/$1/$2
-	mkdir -p "$folder"
-	echo "$3" >"$folder/id"
-	printf 'name: %s\nID: %s\nformat:\n\nprint fmt: ""\n' "$2" "$3" >"$folder/format"
+	dir=$machine/kernel/tracing/events/$1/$2
+	mkdir -p "$dir"
+	echo "$3" >"$dir/id"
+	printf 'name: %s\nID: %s\nformat:\n\nprint fmt: ""\n' "$2" "$3" >"$dir/format"
 }
 
-# start FOLDER [CPUS]
+# start DIR [CPUS]
 start() {
 	machine=$1
 	mkdir -p "$machine/devices/system/cpu"

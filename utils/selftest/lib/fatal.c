@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Cases that end the kernel under them, but only one that was booted for it. */
+/* Cases that panic or halt the kernel, but only if its command line allows it. */
 #include <sys/reboot.h>
 
 #include "lib/test.h"

@@ -5,18 +5,18 @@
 build_plain "$plain/include/kselftest_harness.h"
 mkdir "$tmp/corpus"
 
-# fuzzer_finds_nothing LONGEST-INPUT COMPILER-ARGUMENT...: runs in $tmp, on the seeds in corpus/.
+# fuzzer_finds_nothing MAX-LENGTH COMPILER-ARGUMENT...: runs in $tmp, on the seeds in corpus/.
 fuzzer_finds_nothing() {
-	longest=$1
+	max_length=$1
 	shift
 	exits 0 clang -std=gnu11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 		-D_GNU_SOURCE -I. -isystem "$plain/include" pmu/*.c "$@" -o "$tmp/fuzz"
 	cd "$tmp" || exit
-	exits 0 ./fuzz -seed=1 -max_len="$longest" -timeout=5 -max_total_time="${FUZZ_SECONDS:-60}" corpus
+	exits 0 ./fuzz -seed=1 -max_len="$max_length" -timeout=5 -max_total_time="${FUZZ_SECONDS:-60}" corpus
 	grep DONE "$tmp/err" >"$tmp/summary"
 }
 
-# fuzz LONGEST-INPUT COMPILER-ARGUMENT...: one result, and how far the fuzzer got.
+# fuzz MAX-LENGTH COMPILER-ARGUMENT...: one result, and how far the fuzzer got.
 fuzz() {
 	check 'the fuzzer breaks no property, and trips no sanitizer' fuzzer_finds_nothing "$@"
 	[ ! -e "$tmp/summary" ] || sed 's/^/# /' "$tmp/summary"

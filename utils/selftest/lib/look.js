@@ -20,7 +20,7 @@ function look(page) {
 	say("dots inside", all(".bar i").filter(isInBand).length);
 	say("dots outside", all(".bar i.out").length);
 	say("misplaced dots", all(".bar i").filter((dot) => isInBand(dot) == dot.matches(".out")).length);
-	all("summary").forEach((summary) => say("heap", summary.textContent));
+	all("summary").forEach((summary) => say("summary", summary.textContent));
 	all("pre").forEach((pre) => say("text", pre.textContent));
 	for (const row of all(".grid tbody tr")) {
 		const cells = all("a", row).map((a) => `${columns[a.parentNode.cellIndex]} ${a.textContent}`);

@@ -16,8 +16,8 @@
 
 #define WORD sizeof(uint64_t)
 
-static inline bool lies_in(const struct perf_event_header *header, const void *start, size_t count,
-			   size_t each)
+static inline bool is_inside(const struct perf_event_header *header, const void *start,
+			     size_t count, size_t each)
 {
 	size_t offset = (uintptr_t)start - (uintptr_t)header;
 
@@ -25,11 +25,11 @@ static inline bool lies_in(const struct perf_event_header *header, const void *s
 			  count <= (header->size - offset) / each);
 }
 
-#define HAS_WORDS(span) lies_in(data, (span).words, (span).count, WORD)
-#define HAS_BYTES(span) lies_in(data, (span).bytes, (span).count, 1)
+#define HAS_WORDS(span) is_inside(data, (span).words, (span).count, WORD)
+#define HAS_BYTES(span) is_inside(data, (span).bytes, (span).count, 1)
 #define HAS_VALUES(span)    \
 	(!(span).members || \
-	 lies_in(data, (span).words, read_format_size(attr->read_format, (span).members), 1))
+	 is_inside(data, (span).words, read_format_size(attr->read_format, (span).members), 1))
 
 /* Whether all that @record points to is inside the bytes that it was parsed from. */
 static inline bool is_in_bounds(const struct record *record, const struct perf_event_attr *attr,
@@ -37,7 +37,7 @@ static inline bool is_in_bounds(const struct record *record, const struct perf_e
 {
 	const struct record_sample *sample = &record->sample;
 
-	if (record->name && !lies_in(data, record->name, strlen(record->name) + 1, 1))
+	if (record->name && !is_inside(data, record->name, strlen(record->name) + 1, 1))
 		return false;
 	switch (record->header.type) {
 	case PERF_RECORD_SAMPLE:
@@ -81,7 +81,7 @@ static inline const char *broken_by_parser(const struct perf_event_attr *attr, c
 }
 
 /* A ring of @size bytes, a power of two, that no kernel writes to. */
-static inline struct ring made_up_ring(const struct event *e, size_t size, bool overwrite)
+static inline struct ring fake_ring(const struct event *e, size_t size, bool overwrite)
 {
 	return (struct ring) { .event = e,
 			       .page = calloc(1, sizeof(struct perf_event_mmap_page)),
@@ -91,7 +91,7 @@ static inline struct ring made_up_ring(const struct event *e, size_t size, bool 
 			       .copy = malloc(size) };
 }
 
-static inline void free_made_up_ring(struct ring *ring)
+static inline void free_fake_ring(struct ring *ring)
 {
 	free(ring->page);
 	free((void *)ring->data);

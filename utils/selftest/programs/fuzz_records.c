@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* libFuzzer's way into the record parser and the ring reader. */
+/* libFuzzer's entry point for the record parser and the ring reader. */
 #include <stdio.h>
 
 #include "utils/selftest/lib/records.h"
@@ -10,7 +10,7 @@ struct setting {
 	uint32_t sample_type, branch_sample_type;
 	int16_t unread;
 	uint8_t read_format, user_registers, interrupted_registers, ring_order;
-	uint8_t sample_id_all : 1, backward : 1, overwrite : 1, mend_size : 1;
+	uint8_t sample_id_all : 1, backward : 1, overwrite : 1, fix_size : 1;
 };
 
 static void require(const char *broken)
@@ -24,7 +24,7 @@ static void require(const char *broken)
 static void read_as_ring(const struct setting *setting, const struct event *e, const char *bytes,
 			 size_t size)
 {
-	struct ring ring = made_up_ring(e, WORD << setting->ring_order % 10, setting->overwrite);
+	struct ring ring = fake_ring(e, WORD << setting->ring_order % 10, setting->overwrite);
 	size_t parsed = 0;
 
 	ring.page->data_head = setting->head;
@@ -32,7 +32,7 @@ static void read_as_ring(const struct setting *setting, const struct event *e, c
 	for (size_t i = 0; i < size && i < ring.size; i++)
 		((char *)ring.data)[(ring.position + i) % ring.size] = bytes[i];
 	require(broken_by_reader(&ring, &parsed));
-	free_made_up_ring(&ring);
+	free_fake_ring(&ring);
 }
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size)
@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 	size -= sizeof(setting);
 	bytes = memcpy(malloc(size), data + sizeof(setting), size);
 	/* Few inputs would get past the header by chance. */
-	if (setting.mend_size && size >= WORD)
+	if (setting.fix_size && size >= WORD)
 		((struct perf_event_header *)bytes)->size = size / WORD * WORD;
 
 	event_init(&e, 0);
