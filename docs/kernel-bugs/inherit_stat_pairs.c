@@ -45,18 +45,18 @@ int main(void)
 		.inherit = 1,
 		.inherit_stat = 1,
 	}, dummy = faults;
-	int cpu = stay_on_this_cpu(), silent;
+	int cpu = stay_on_this_cpu(), dummy_fd;
 	unsigned long long count;
 
 	/* The parent lists them as they were opened, a child by CPU. */
 	dummy.config = PERF_COUNT_SW_DUMMY;
-	silent = open_event(&dummy, cpu);
+	dummy_fd = open_event(&dummy, cpu);
 	open_event(&faults, NO_CPU);
 	untouched[sizeof(untouched) / 2] = 1;
 	/* The switch from the parent straight to the child swaps their contexts. */
 	if (!fork())
 		_exit(0);
-	if (wait(NULL) < 0 || read(silent, &count, sizeof(count)) != sizeof(count))
+	if (wait(NULL) < 0 || read(dummy_fd, &count, sizeof(count)) != sizeof(count))
 		err(2, "wait or read");
 	printf("got: a dummy event has counted %llu\n", count);
 	printf("expected: 0\n");

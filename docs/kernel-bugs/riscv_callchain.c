@@ -53,7 +53,7 @@ int main(void)
 		err(2, "mmap");
 	caller = (unsigned long)sampled(fd, fresh);
 	if (sample->header.type != PERF_RECORD_SAMPLE || sample->entries < 3)
-		errx(2, "no call chain");
+		errx(2, "no callchain");
 	printf("got: %#llx called from %#llx\n", sample->ip, sample->caller);
 	printf("expected: called from %#lx\n", caller);
 	return sample->caller != caller;

@@ -41,8 +41,8 @@
 #endif
 
 /*
- * RISC-V's driver does not ask whether a group fits, as only the firmware knows. Without the
- * extension Sscofpmf, it refuses to exclude a privilege level.
+ * RISC-V's driver does not validate that a group fits, as only the firmware knows. Without the
+ * extension Sscofpmf, it rejects the exclude_* bits.
  */
 #if defined(__riscv)
 #define ARCH_VALIDATES_GROUPS 0

@@ -31,7 +31,7 @@ static inline __attribute__((always_inline)) struct arch_location arch_load(cons
 	register unsigned long marked asm("x9") = mark;
 	struct arch_location at;
 
-	/* No two registers are alike, so that one cannot pass for another. */
+	/* No two registers are alike, so that a mix-up shows. */
 	asm volatile(".irp n, 10,11,12,13,14,15,16,17,19,20,21,22,23,24,25,26,27,28\n"
 		     "mov x\\n, #\\n\n"
 		     ".endr\n"

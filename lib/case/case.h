@@ -30,7 +30,7 @@ struct case_record {
 	unsigned int target, targets;
 	int cpu;
 	const char *pmu;
-	/* Set by the supervisor: every earlier attempt was out of bounds, so noise is no excuse. */
+	/* Set by the supervisor: all earlier attempts were out of bounds, so this one is final. */
 	bool last_attempt;
 	unsigned int checks, failures;
 	/* A check was ignored, as the count of the --event event is unknown. */

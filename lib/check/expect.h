@@ -46,7 +46,7 @@
 struct bound {
 	struct range range;
 	u64 below, above;
-	/* What shows that noise, independently of perf. */
+	/* The evidence of that noise, independent of perf. */
 	const char *evidence;
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The tolerances that several tests share. One that a single test uses stands in that test. */
+/* The tolerances that several tests share. One that a single test uses is defined there. */
 #ifndef LIB_CHECK_TOLERANCE_H
 #define LIB_CHECK_TOLERANCE_H
 

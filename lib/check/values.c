@@ -19,7 +19,7 @@ struct value_table {
 
 struct value_table *value_table;
 
-/* The linker's marks around the program's constants. */
+/* The linker's symbols around the program's constants. */
 extern const char __executable_start[], _edata[];
 
 void values_init(void)

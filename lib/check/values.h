@@ -12,7 +12,7 @@
 
 /* Followed by the value, its min and max, time_running, time_enabled, and what was checked. */
 #define VALUE_PREFIX "# VALUE "
-/* For one attempt. Half as many again are kept for values outside their bounds. */
+/* For one attempt. 50% more are kept for values outside their bounds. */
 #define MAX_VALUES 40
 
 /* NULL unless a report wants the values. */

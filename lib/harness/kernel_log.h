@@ -11,7 +11,7 @@
  */
 bool kernel_log_open(void);
 bool kernel_log_is_open(void);
-/* Lets the binaries that we start go on from our position. */
+/* Lets the binaries that we start continue from our position. */
 void kernel_log_share(void);
 
 /*

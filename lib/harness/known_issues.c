@@ -65,7 +65,7 @@ static struct patterns *list_for_key(struct known_issue *issue, const char *key)
 	return NULL;
 }
 
-/* The reason closes an entry, so blank lines and comments may stand anywhere. */
+/* The reason closes an entry, so blank lines and comments may appear anywhere. */
 static void parse_line(struct known_issue *issue, char *text, unsigned int line)
 {
 	const char *key = strim(strsep(&text, ":")), *value = text ? strim(text) : "";

@@ -34,7 +34,7 @@ struct issue_scope {
 	const char *pmu;
 };
 
-/* Adds the entries of @text, which it cuts up and keeps. Dies on a bad line. */
+/* Adds the entries of @text, which it modifies and keeps. Dies on a bad line. */
 void known_issues_parse(struct known_issues *list, char *text, const char *file);
 /* The shipped entries and the user's, as the settings ask. */
 void known_issues_load(struct known_issues *list);

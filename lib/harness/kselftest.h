@@ -24,7 +24,7 @@
 #undef XFAIL_ADD
 #define XFAIL_ADD(...) _Static_assert(0, "XFAIL_ADD is unsupported: add a known issue")
 
-/* EXPECT_EQ() and its like end in this. It enters them into the case's record. */
+/* EXPECT_EQ() and the other stock checks end in this. It counts them in the case's record. */
 #undef OPTIONAL_HANDLER
 #define OPTIONAL_HANDLER(fatal)							\
 	for (expect_count_check(_metadata->trigger); _metadata->trigger;	\

@@ -11,7 +11,7 @@ int harness_main(int argc, char **argv);
 /* In the case, at its end. A case that exits without this has failed. */
 void harness_finish_case(void);
 
-/* Results that were lost must not pass for a clean run. */
+/* Results that were lost must not look like a clean run. */
 static inline void finish_output(void)
 {
 	if (fflush(stdout) || ferror(stdout))
@@ -23,7 +23,7 @@ static inline int exit_status(const struct ksft_count *totals)
 {
 	if (totals->ksft_fail)
 		return KSFT_FAIL;
-	/* prove, which sets this variable, takes any other status than 0 for a failure. */
+	/* prove, which sets this variable, treats any non-zero status as a failure. */
 	if (totals->ksft_pass || totals->ksft_xfail || totals->ksft_xpass ||
 	    getenv("HARNESS_ACTIVE"))
 		return KSFT_PASS;

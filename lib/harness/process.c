@@ -49,7 +49,7 @@ void process_supervise(void)
 	sigprocmask(SIG_SETMASK, &blocked, NULL);
 }
 
-/* Signals arrive only in here, so none is missed between a check and the wait. */
+/* Signals are unblocked only here, so none is missed between a check and the wait. */
 static void await(int fd, u64 ns)
 {
 	struct pollfd pollfd = { .fd = fd, .events = POLLIN };

@@ -307,7 +307,7 @@ static struct verdict judge(const struct run *run)
 	return verdict;
 }
 
-/* The worst verdict of a case's runs stands for it: a pass on one PMU hides no skip on another. */
+/* A case gets the worst verdict of its runs: a pass on one PMU hides no skip on another. */
 static int severity(int code)
 {
 	static const int severities[] = {

@@ -7,7 +7,7 @@
 
 #define TAP_BAIL_OUT "Bail out!"
 #define TAP_TOTALS "# Totals: "
-/* The comment that announces a case, and repeats as a sign of life while the case is rerun. */
+/* The comment that announces a case, and repeats as a heartbeat while the case is rerun. */
 #define RUN_PREFIX "# RUN "
 
 #endif

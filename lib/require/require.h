@@ -43,7 +43,7 @@ void require_result(const struct probe_result *result);
 /* Skips the case, or fails it if --require names @feature. */
 __noreturn void skip_unless_required(const struct feature *feature, const char *reason);
 
-/* Runs @probe once in a binary's life for each @subject and @cpu, inside the first case to ask. */
+/* Runs @probe once per run of a binary for each @subject and @cpu, inside the first case to ask. */
 const struct probe_result *probe_once(probe_fn *probe, const void *subject, int cpu);
 __printf(2, 3) void probe_unsupported(struct probe_result *result, const char *format, ...);
 /* For a PMU that sysfs does not list. If sysfs is not mounted, that is the reason instead. */

@@ -65,7 +65,7 @@ static struct cpu_mask cpus_of(const struct pmu *pmu)
 	return mask;
 }
 
-/* Counts one more target, and enters it if it is this attempt's. */
+/* Counts one more target, and moves to it if it is this attempt's. */
 static void offer(const struct pmu *pmu, int cpu, unsigned int *count)
 {
 	if ((*count)++ != case_record->target)

@@ -15,7 +15,7 @@ static bool counts_kernel;
 static void describe_hardware(const struct source *source, struct event *e)
 {
 	pmu_bind_generic(machine_pmus(), target_pmu(), &e->attr);
-	/* Apple's cores cannot count a guest, and refuse to be asked. */
+	/* Apple's PMU cannot count a guest, and its driver requires exclude_guest. */
 	e->attr.exclude_guest = 1;
 }
 

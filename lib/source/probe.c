@@ -81,7 +81,7 @@ static unsigned int max_group_size(const struct event *model)
 	return size % MAX_COUNTERS;
 }
 
-/* What the hardware has, by witnesses other than the scheduling of events. */
+/* What the hardware has, from evidence other than event scheduling. */
 static unsigned int min_capacity(const struct source *source, const struct event *model)
 {
 	unsigned int counters;
@@ -119,7 +119,7 @@ const struct probe_result *source_probe_capacity(const struct source *source)
 	return probe_once(probe_capacity, source, target_cpu());
 }
 
-/* Returns false if one does not open or run. The cases that meet that report it. */
+/* Returns false if one does not open or run. The affected cases report it. */
 static bool count_one_unit(const struct source *source, struct event *events, int count)
 {
 	bool counted = true;

@@ -33,7 +33,7 @@ static void probe_dynamic(struct probe_result *result, const struct source *sour
 		probe_missing_pmu(result, config);
 		return;
 	}
-	/* The kernel checks the caller first, so a probe on nothing is enough, and quick. */
+	/* The kernel checks the caller first, so an invalid probe is enough, and fast. */
 	source_describe(source, &e);
 	e.attr.config1 = e.attr.config2 = 0;
 	if (event_open(&e) && (errno == EACCES || errno == EPERM))

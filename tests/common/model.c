@@ -191,7 +191,7 @@ static void end_child(struct model *model)
 }
 
 /* Only a real context switch reassigns the counters that have become free. */
-static void settle(struct model *model)
+static void reschedule(struct model *model)
 {
 	if (model->swaps && model->has_child)
 		return;
@@ -228,7 +228,7 @@ static void apply(struct model *model, const struct step *step)
 		model->migrated = !model->migrated;
 		break;
 	case STEP_SLEEP:
-		settle(model);
+		reschedule(model);
 		break;
 	case STEP_FORK:
 		model->has_child = true;
@@ -246,7 +246,8 @@ static void apply(struct model *model, const struct step *step)
 	model->contended |= demand > model->counters;
 }
 
-static void allow(const struct model *model, struct modelled_event *e, const struct slack *slack)
+static void add_slack(const struct model *model, struct modelled_event *e,
+		      const struct slack *slack)
 {
 	u64 count = slack->ns;
 
@@ -265,14 +266,14 @@ static void allow(const struct model *model, struct modelled_event *e, const str
 	e->child_share.max += e->in_child ? count : 0;
 }
 
-/* The step took effect at some moment of its time, so the states before and after both count. */
+/* It is unknown when the step took effect, so the states before and after both count. */
 void model_step(struct model *model, const struct step *step, const struct slack *slack)
 {
 	for_each_open(e, model)
-		allow(model, e, slack);
+		add_slack(model, e, slack);
 	apply(model, step);
 	for_each_open(e, model)
-		allow(model, e, slack);
+		add_slack(model, e, slack);
 }
 
 struct expectation model_expect(const struct model *model, int slot,
@@ -303,5 +304,5 @@ void model_adopt(struct model *model, int slot, const struct event_result *seen,
 	e->gain = e->enabled = e->running = exactly(0);
 	e->gain_if_running = 0;
 	e->may_be_inactive = false;
-	allow(model, e, slack);
+	add_slack(model, e, slack);
 }

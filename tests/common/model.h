@@ -5,7 +5,7 @@
 
 #include "tests/common/model_step.h"
 
-/* A work step makes this share of a unit of each source, and spins for as much of a clock's. */
+/* A work step does 1/WORK_SHARE of a unit of each source, the clock included. */
 #define WORK_SHARE 5
 
 struct modelled_event {

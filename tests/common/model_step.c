@@ -20,7 +20,7 @@ static const struct {
 	[STEP_EXIT] = { "exit the child", 1 },
 };
 
-static enum step_kind draw_kind(unsigned short *state)
+static enum step_kind random_kind(unsigned short *state)
 {
 	unsigned int total = 0, ticket, kind = 0;
 
@@ -40,7 +40,7 @@ void sequence_generate(struct sequence *sequence, u64 seed, const struct source 
 	while (sequence->count < SEQUENCE_STEPS) {
 		struct step *step = &sequence->steps[sequence->count++];
 
-		step->kind = sequence->count < SLOTS / 2 ? STEP_OPEN : draw_kind(state);
+		step->kind = sequence->count < SLOTS / 2 ? STEP_OPEN : random_kind(state);
 		step->slot = seeded_below(state, SLOTS);
 		step->group = !seeded_below(state, 3);
 		step->source = sources[seeded_below(state, source_count)];

@@ -22,7 +22,7 @@ void event_init_high_rate(struct event *e, const struct source *source)
 void throttle_at(struct event *e, struct ring *ring, unsigned int per_tick)
 {
 	ring_attach(ring, e, RING_BYTES);
-	/* The kernel rounds the rate up to whole overflows in a tick. */
+	/* The kernel rounds max_samples_per_tick up. */
 	ASSERT_OK(sysctl_set("perf_event_max_sample_rate",
 			     per_tick * (SEC / tick_ns()) - (per_tick > 1)));
 }

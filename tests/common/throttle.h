@@ -7,12 +7,12 @@
 
 /* A disabled event that would overflow often. */
 void event_init_high_rate(struct event *e, const struct source *source);
-/* Gives the open @e a ring, and lets the kernel allow it @per_tick overflows. */
+/* Maps a ring buffer for the open @e, and sets max_samples_per_tick to @per_tick. */
 void throttle_at(struct event *e, struct ring *ring, unsigned int per_tick);
 /* Those two, with an open for this task between them. */
 void open_throttled(struct event *e, struct ring *ring, const struct source *source,
 		    unsigned int per_tick);
-/* Works until the next THROTTLE record, which it takes. Ends the case if none comes. */
+/* Works until the next THROTTLE record, which it consumes. Ends the case if none comes. */
 void work_until_throttled(struct event *e, struct ring *ring);
 /* Enables @e, and follows it through a few ticks. */
 void expect_throttling(struct event *e, struct ring *ring, unsigned int per_tick);
