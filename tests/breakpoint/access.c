@@ -33,6 +33,17 @@ static void init_breakpoint(struct event *e, int type, size_t offset, size_t len
 	e->attr.bp_len = length;
 }
 
+/* Returns false if the open fails with @error. Any other errno fails the case. */
+static bool open_unless(struct event *e, int error)
+{
+	int opened = event_open(e);
+
+	if (opened && errno == error)
+		return false;
+	ASSERT_OK(opened);
+	return true;
+}
+
 TEST(loads_and_stores)
 {
 	for (int type = HW_BREAKPOINT_R; type <= HW_BREAKPOINT_RW; type++) {
@@ -40,8 +51,8 @@ TEST(loads_and_stores)
 
 		init_breakpoint(&e, type, 0, 1);
 		/* x86 cannot watch loads alone. */
-		if (event_open(&e) && type == HW_BREAKPOINT_R && errno == EINVAL &&
-		    !ARCH_WATCHES_LOADS_ALONE)
+		if (!open_unless(&e,
+				 type == HW_BREAKPOINT_R && !ARCH_WATCHES_LOADS_ALONE ? EINVAL : 0))
 			continue;
 		for (int i = 0; i < TIMES; i++)
 			touch_byte(0, false);
@@ -156,7 +167,7 @@ TEST(execution)
 		events[i].attr.bp_addr = (uintptr_t)functions[i];
 		events[i].attr.sample_period = 1;
 		events[i].attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR;
-		if (event_open(&events[i]) && errno == ENOSPC)
+		if (!open_unless(&events[i], ENOSPC))
 			case_skip("too few free breakpoint slots");
 	}
 	init_breakpoint(&watch, HW_BREAKPOINT_W, 0, 4);
@@ -230,7 +241,7 @@ TEST(all_at_one_instruction)
 		init_breakpoint(&breakpoints[count], HW_BREAKPOINT_X, 0,
 				is_compat_task() ? 8 : sizeof(long));
 		breakpoints[count].attr.bp_addr = record.sample.ip;
-		if (event_open(&breakpoints[count]) && errno == ENOSPC)
+		if (!open_unless(&breakpoints[count], ENOSPC))
 			break;
 	}
 	for (int i = 0; i < TIMES; i++)

@@ -46,12 +46,16 @@ FIXTURE(namespaces)
 
 FIXTURE_SETUP(namespaces)
 {
+	int opened;
+
 	if (!has_capabilities(CAPABILITY(SYS_ADMIN)))
 		case_skip("needs CAP_SYS_ADMIN: run as root");
 	event_init_dummy(&self->e);
 	self->e.attr.namespaces = 1;
-	if (event_open(&self->e) && errno == EACCES)
+	opened = event_open(&self->e);
+	if (opened && errno == EACCES)
 		case_skip("needs CAP_PERFMON in the initial user namespace");
+	ASSERT_OK(opened);
 	ring_attach(&self->ring, &self->e, 1);
 }
 
