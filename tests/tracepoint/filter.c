@@ -55,12 +55,14 @@ TEST(has_no_programs_at_first)
 		char buffer[sizeof(struct perf_event_query_bpf) + 2 * sizeof(__u32)];
 	} query = { { .ids_len = 2, .prog_cnt = 99 } };
 	struct event e;
+	int queried;
 
 	event_init_source(&e, &source_tracepoint);
 	ASSERT_OK(event_open(&e));
-	if (event_ioctl(&e, PERF_EVENT_IOC_QUERY_BPF, (uintptr_t)&query) &&
-	    (errno == EOPNOTSUPP || errno == EPERM))
+	queried = event_ioctl(&e, PERF_EVENT_IOC_QUERY_BPF, (uintptr_t)&query);
+	if (queried && (errno == EOPNOTSUPP || errno == EPERM))
 		case_skip("needs CONFIG_BPF_EVENTS and CAP_PERFMON");
+	ASSERT_OK(queried);
 	EXPECT_VALUE(query.head.prog_cnt, 0, "a new event has no BPF program");
 }
 
