@@ -5,6 +5,7 @@
  */
 #include "lib/source/trace.h"
 #include "lib/test.h"
+#include "pmu/file.h"
 
 #define DEPTH 5
 
@@ -141,10 +142,15 @@ TEST_F(chain, in_the_kernel)
 TEST_F(chain, outlives_other_users_of_the_buffers)
 {
 	struct event other = self->e, rejected = self->e;
+	long limit;
 
+	/* Without CONFIG_PROC_SYSCTL the limit keeps its default. */
+	if (pmu_file_read_number(&limit, "/proc/sys/kernel/perf_event_max_stack"))
+		limit = PERF_MAX_STACK_DEPTH;
 	ASSERT_OK(event_open(&other));
 	rejected.attr.sample_max_stack = UINT16_MAX;
-	event_open(&rejected);
+	EXPECT_ERRNO(event_open(&rejected), limit < UINT16_MAX ? EOVERFLOW : 0,
+		     "sample_max_stack > perf_event_max_stack is rejected");
 	event_close(&rejected);
 	sample_callchain(self, false);
 	event_close(&other);
@@ -158,10 +164,14 @@ TEST_F(chain, outlives_other_users_of_the_buffers)
 TEST_F(chain, under_a_return_probe)
 {
 	struct chain unprobed = sample_callchain(self, false);
-	uintptr_t caller = self->record.sample.callchain.words[DEPTH];
 	unsigned int callers = 0;
 	struct event probe;
+	uintptr_t caller;
 
+	if (!EXPECT_VALUE(self->record.sample.callchain.count, at_least(DEPTH + 1),
+			  "the callchain has the recursion's frames"))
+		return;
+	caller = self->record.sample.callchain.words[DEPTH];
 	event_init_source(&probe, &source_uprobe);
 	probe.attr.config = PROBE_RETURN;
 	probe.attr.probe_offset = file_offset_of(recurse);
