@@ -35,7 +35,10 @@ static int try_open(struct event e, unsigned int type, u64 config)
 {
 	e.attr.type = type;
 	e.attr.config = config;
-	return event_open(&e);
+	if (event_open(&e))
+		return -1;
+	event_close(&e);
+	return 0;
 }
 
 TEST_F(arm, refusals)
