@@ -129,6 +129,7 @@ TEST(ends_once)
 TEST(of_a_child)
 {
 	struct record record = { 0 };
+	unsigned int throttles = 0;
 	struct child *child;
 	struct ring ring;
 	struct event e;
@@ -147,9 +148,13 @@ TEST(of_a_child)
 				     "PERF_RECORD_THROTTLE has the parent event's id");
 			if (record.throttle.stream_id != id_of(&e))
 				return;
+			throttles++;
 		}
 	}
-	EXPECT_THAT(false, "an inherited event is throttled with its own stream_id");
+	EXPECT_THAT(
+		false,
+		"an inherited event is throttled with its own stream_id (THROTTLE records: %u, all with the parent's %llu)",
+		throttles, id_of(&e));
 }
 
 TEST(slow_interrupts_lower_the_limit)
