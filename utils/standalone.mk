@@ -34,7 +34,8 @@ objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 quiet = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-4s %s\n' $(1) $@;))
 
 RUNNER_SOURCES := $(wildcard utils/runner/*.c utils/common/*.c) $(filter-out %/init.c %/load.c,$(wildcard utils/guest/*.c))
-INIT_SOURCES := utils/guest/init.c utils/guest/load.c utils/common/tap.c utils/runner/execute.c utils/runner/plan.c
+INIT_SOURCES := utils/guest/init.c utils/guest/load.c $(wildcard utils/common/*.c) \
+	utils/runner/execute.c utils/runner/plan.c
 TESTS := $(TEST_SOURCES:%.c=$(O)/%)
 LIBRARIES := $(O)/libsuite.a $(O)/libpmu.a
 

@@ -32,7 +32,7 @@ void overhead_start_task(void);
 /* Tightens the bounds in mid-case. Only counts and times from now on may be checked afterwards. */
 void overhead_restart(void);
 
-/* For a case that takes differences of the overhead: only overhead_restart() restarts it. */
+/* From now on, only overhead_restart() restarts the accounting. */
 void overhead_disable_auto_restart(void);
 
 static inline void overhead_add_calls(u64 calls)

@@ -160,3 +160,9 @@ struct bound preemption_bound(struct range range, u64 each)
 
 	return (struct bound) { range, noise, noise, "the workload was preempted or stalled" };
 }
+
+struct bound stall_bound(struct range range)
+{
+	return (struct bound) { range, overhead.stalled_ns, overhead.stalled_ns,
+				"the workload was stalled" };
+}

@@ -61,6 +61,8 @@ struct bound time_bound(u64 ns);
 
 /* @range, and @each on either side of it for every preemption or stall of the workload. */
 struct bound preemption_bound(struct range range, u64 each);
+/* A time in @range, off by at most the time for which work_spin() was stalled. */
+struct bound stall_bound(struct range range);
 
 static inline struct range as_range(struct range range)
 {

@@ -34,7 +34,7 @@ void kernel_log_share(void)
 	setting_set("LOG_FD", fd);
 }
 
-bool kernel_log_is_warning(const char *message)
+static bool kernel_log_is_warning(const char *message)
 {
 	/* Only at the start: programs that write to the log put their own name there. */
 	static const char *const openings[] = {

@@ -20,7 +20,4 @@ void kernel_log_share(void);
  */
 const char *kernel_log_warning(FILE *out);
 
-/* Whether @message begins the report of a kernel bug. */
-bool kernel_log_is_warning(const char *message);
-
 #endif

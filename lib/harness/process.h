@@ -34,8 +34,6 @@ void process_supervise(void);
 
 /* As fork(). The child leads a process group, writes to our pipe, and gets SIGTERM if we die. */
 pid_t process_fork(struct process *process);
-/* The same, and executes @argv. Dies if it cannot fork. */
-void process_spawn(struct process *process, const char *const argv[]);
 
 /* The next byte of its output, or one of the codes above. @deadline is in wall_ns(). */
 int process_read_byte(struct process *process, u64 deadline);

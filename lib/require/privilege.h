@@ -3,6 +3,7 @@
 #ifndef LIB_REQUIRE_PRIVILEGE_H
 #define LIB_REQUIRE_PRIVILEGE_H
 
+#include <limits.h>
 #include <linux/capability.h>
 
 #include "lib/base/util.h"
@@ -19,6 +20,8 @@ void drop_privilege(u64 capabilities);
 bool has_capabilities(u64 capabilities);
 /* Whether the kernel must allow what needs perf_event_paranoid <= @level. False if unknown. */
 bool perf_is_permitted(int level);
+/* The level for what needs CAP_PERFMON whatever perf_event_paranoid is. */
+#define NEEDS_PERFMON INT_MIN
 /* Who else may hold counters or breakpoint slots, or NULL if no process does. */
 const char *other_perf_user(void);
 

@@ -13,7 +13,8 @@ struct bound near_count(const struct event *e, u64 count, u64 slack)
 {
 	struct bound bound = source_bound(source_of(e), around(count, slack));
 
-	bound.below = bound.above;
+	/* A stray page fault is in both counts. */
+	bound.below = bound.above = source_of(e)->jitter ? bound.above : 0;
 	return bound;
 }
 

@@ -31,7 +31,7 @@ bool widen_counter(struct event *e)
 static void prepare(const struct source *source)
 {
 	counts_kernel |= source_probe_exclude(source)->state == BROKEN;
-	/* For loop_rate(). The shortest of a few runs has no interrupt in it. */
+	/* For loop_rate. The shortest of a few runs has no interrupt in it. */
 	for (int i = 0; i < 3; i++)
 		work_counted_loop(LOOPS_PER_UNIT / 50);
 }
@@ -39,14 +39,14 @@ static void prepare(const struct source *source)
 static double max_cycles_per_ns(void)
 {
 	/* QEMU's cycle counter runs at 1 GHz, however slow its instructions are. */
-	return MAX(1, loop_rate() * ARCH_CYCLES_PER_ADD) * MAX_LOOP_SLOWDOWN;
+	return MAX(1, loop_rate * ARCH_CYCLES_PER_ADD) * MAX_LOOP_SLOWDOWN;
 }
 
 u64 hardware_count_in(const struct source *source, u64 ns)
 {
 	if (source == &source_cycles)
 		return ns * max_cycles_per_ns();
-	return ns * loop_rate() / (source == &source_branches ? LOOP_INSTRUCTIONS : 1);
+	return ns * loop_rate / (source == &source_branches ? LOOP_INSTRUCTIONS : 1);
 }
 
 bool counts_other_cpus(void)

@@ -25,7 +25,7 @@ struct named_event *case_event(const char *name, struct event_error *error)
 	return list.events;
 }
 
-void case_open_failed(const struct event_error *error)
+static __noreturn void case_open_failed(const struct event_error *error)
 {
 	if (errno == ENOENT || errno == EACCES || errno == EPERM)
 		case_skip("%s", error->message);

@@ -16,13 +16,9 @@ extern struct source source_event;
 const struct event_names *case_names(void);
 /* One disabled event. Returns NULL, and fills @error, if the name does not encode. */
 struct named_event *case_event(const char *name, struct event_error *error);
-/* Ends a case whose event did not open: a skip for ENOENT, EACCES and EPERM. */
-__noreturn void case_open_failed(const struct event_error *error);
 
 /* Parses --event into @list. Dies unless it is one event that the rules can use. */
 void option_event_parse(struct event_list *list, const struct event_names *names);
-/* For the runner, as the binaries do not link libpfm: gives a vendor event its raw name. */
-void option_event_translate(void);
 /* Before a binary's first case. Dies on a bad name. */
 void option_event_init(void);
 /* The event of --event, with attributes that open here. Ends the case if there are none. */

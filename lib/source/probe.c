@@ -107,9 +107,12 @@ static void probe_capacity(struct probe_result *result, const void *subject)
 	if (result->value >= expected)
 		return;
 	user = other_perf_user();
+	/* Their holder may have exited before it was looked for. */
+	if (!user)
+		result->value = ASSERT_OK(event_capacity(&model));
 	if (user)
 		probe_unsupported(result, "counters or slots are held, perhaps by %s", user);
-	else
+	else if (result->value < expected)
 		probe_broken(result, "only %llu of %u %s events can count at once", result->value,
 			     expected, source->name);
 }

@@ -5,6 +5,7 @@
 #include "lib/case/case.h"
 #include "lib/case/overhead.h"
 #include "lib/require/features.h"
+#include "lib/require/privilege.h"
 #include "lib/require/target.h"
 #include "lib/source/trace.h"
 #include "pmu/file.h"
@@ -36,7 +37,8 @@ static void probe_dynamic(struct probe_result *result, const struct source *sour
 	/* The kernel checks the caller first, so an invalid probe is enough, and fast. */
 	source_describe(source, &e);
 	e.attr.config1 = e.attr.config2 = 0;
-	if (event_open(&e) && (errno == EACCES || errno == EPERM))
+	if (event_open(&e) &&
+	    (errno == EPERM || (errno == EACCES && !perf_is_permitted(NEEDS_PERFMON))))
 		probe_unsupported(result, "%ss need privilege: run as root", source->name);
 	event_close(&e);
 }

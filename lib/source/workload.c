@@ -39,17 +39,12 @@ WORKLOAD __attribute__((aligned(1024))) void work_loop(u64 iterations)
 		arch_loop(iterations);
 }
 
-static double fastest_rate;
+_Thread_local double loop_rate;
 
 static void note_rate(u64 iterations, u64 ns)
 {
 	if (ns)
-		fastest_rate = MAX(fastest_rate, (double)iterations * LOOP_INSTRUCTIONS / ns);
-}
-
-double loop_rate(void)
-{
-	return fastest_rate;
+		loop_rate = MAX(loop_rate, (double)iterations * LOOP_INSTRUCTIONS / ns);
 }
 
 /*

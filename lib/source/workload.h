@@ -8,7 +8,7 @@
 
 /* @iterations * LOOP_INSTRUCTIONS instructions, and @iterations branches. */
 void work_loop(u64 iterations);
-/* The same for a hardware source. It is timed, for loop_rate(). */
+/* The same for a hardware source. It is timed, for loop_rate. */
 void work_counted_loop(u64 iterations);
 /* One page fault each. */
 void work_touch_pages(u64 pages);
@@ -26,8 +26,8 @@ void leave_cpu(void);
 void emit_comm(unsigned int number);
 void emit_comms(unsigned int first, unsigned int count);
 
-/* The loop's instructions per nanosecond, at the fastest that this process has seen. */
-double loop_rate(void);
+/* The loop's instructions per nanosecond, at the fastest that this task or a child saw. */
+extern _Thread_local double loop_rate;
 /* Whether @ip lies in the code of work_loop(), work_touch_pages() or work_store(). */
 bool is_workload_address(u64 ip);
 /* At the same address in every process, so that a watchpoint survives exec. */

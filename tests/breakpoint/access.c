@@ -2,6 +2,7 @@
 /* A hardware breakpoint counts only accesses of its bp_type to the bp_len bytes at bp_addr. */
 #include <linux/hw_breakpoint.h>
 
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 
 #define TIMES 3
@@ -152,6 +153,14 @@ TEST(across_a_boundary)
 	EXPECT_VALUE(read_delta(&e), 1, "an accepted range is watched to its last byte");
 }
 
+/* An architecture that guarantees watchpoints guarantees as many breakpoints. */
+static void out_of_slots(void)
+{
+	if (!ARCH_MIN_WATCHPOINTS || other_perf_user())
+		case_skip("too few free breakpoint slots");
+	case_broken("breakpoint slots are lost: ENOSPC, though no process holds any");
+}
+
 TEST(execution)
 {
 	void (*volatile functions[2])(u64) = { work_loop, work_store };
@@ -168,7 +177,7 @@ TEST(execution)
 		events[i].attr.sample_period = 1;
 		events[i].attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR;
 		if (!open_unless(&events[i], ENOSPC))
-			case_skip("too few free breakpoint slots");
+			out_of_slots();
 	}
 	init_breakpoint(&watch, HW_BREAKPOINT_W, 0, 4);
 	ASSERT_OK(event_open(&watch));
@@ -244,6 +253,8 @@ TEST(all_at_one_instruction)
 		if (!open_unless(&breakpoints[count], ENOSPC))
 			break;
 	}
+	if (!count)
+		out_of_slots();
 	for (int i = 0; i < TIMES; i++)
 		store_once(watched_word());
 	EXPECT_VALUE(read_delta(&watch), 1 + TIMES,

@@ -158,7 +158,8 @@ static bool is_noise(const struct run *run, int slot, const struct mismatch *mis
 		return false;
 	printf(VOID_PREFIX "value of e%d: expected at most %llu, got %llu; evidence: %s\n", slot,
 	       mismatch->expected.max, mismatch->seen,
-	       source_bound(e->source, mismatch->expected).evidence);
+	       noise > SMALL_NOISE(e->source->per_unit) ? "the clock shows time for another vCPU" :
+							  "the excess is small");
 	return true;
 }
 

@@ -52,6 +52,7 @@ TEST_F(other_task, running)
 	u64 before, enabled, read, disabled;
 
 	move_to_cpu(self->child->pid, target_other_cpu());
+	overhead_restart();
 	child_keep_working(self->child, variant->source);
 	before = child_units(self->child);
 	ASSERT_OK(event_enable(&self->e));

@@ -90,6 +90,7 @@ TEST_F(prctl, reaches_each_member)
 	group_init_source(members, 2, variant->source);
 	sibling->attr.disabled = 1;
 	group_open(members, 2);
+	overhead_restart();
 	enable_all(NULL);
 	leave_cpu();
 	source_work(variant->source, 1);

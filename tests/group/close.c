@@ -69,6 +69,7 @@ TEST_F(close, disabled_leader_sets_siblings_free)
 	struct event *sibling = &self->members[1];
 
 	source_work(variant->source, 1);
+	overhead_restart();
 	event_close(self->members);
 	/* A close does not reschedule the events that are left; a context switch does. */
 	leave_cpu();

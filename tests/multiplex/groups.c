@@ -37,6 +37,9 @@ TEST_F(groups, rotate_whole)
 	mux_read(&mux);
 	read_each(clocks, 2);
 
+	EXPECT_VALUE(leaders[0]->result.running + leaders[1]->result.running,
+		     between(leaders[1]->result.enabled, leaders[0]->result.enabled),
+		     "exactly one group is active at any time");
 	for (int g = 0; g < 2; g++) {
 		for (unsigned int i = 1; i < size; i++)
 			EXPECT_NOISY_SAME(leaders[g] + i, leaders[g],
@@ -48,9 +51,6 @@ TEST_F(groups, rotate_whole)
 				     mux_slack_ns(&mux, clocks[g].result.running)),
 			      "a task-clock sibling counts only while its group is active");
 	}
-	EXPECT_VALUE(leaders[0]->result.running + leaders[1]->result.running,
-		     between(leaders[1]->result.enabled, leaders[0]->result.enabled),
-		     "exactly one group is active at any time");
 	EXPECT_NOISY(leaders[0], leaders[0]->result.value + leaders[1]->result.value,
 		     mux_bound(&mux), "the two groups' counts add up to the whole workload");
 }

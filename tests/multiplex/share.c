@@ -51,7 +51,6 @@ TEST_F(share, counters_are_shared_out)
 	mux_read(&mux);
 
 	for (struct event *e = outer; e <= inner; e++) {
-		expect_scaled(&mux, e);
 		running += e->result.running;
 		counted += e->result.value;
 	}
@@ -63,6 +62,9 @@ TEST_F(share, counters_are_shared_out)
 		     source_bound(source_of(outer),
 				  between(counters * per_counter.min, counters * per_counter.max)),
 		     "each of %u counters counts the whole workload", counters);
+	/* Last, since a time_running that is too small would pass for noise here. */
+	for (struct event *e = outer; e <= inner; e++)
+		expect_scaled(&mux, e);
 }
 
 TEST_F(share, cpu_wide_events_rotate)

@@ -32,17 +32,23 @@ static u64 work_steadily(const struct source *source)
 	return 8;
 }
 
-/* Measured in time_running, which does not advance while the task is scheduled out. */
-static u64 median_interval(struct event *e, struct ring *ring, u64 frequency)
+/* Intervals are in time_running, which does not advance while the task is scheduled out. */
+static void expect_interval(struct event *e, struct ring *ring, u64 expected)
 {
-	u64 intervals[MEDIAN_WINDOW],
-		deadline = e->result.running + 4ULL * SAMPLES * SEC / frequency;
+	u64 intervals[MEDIAN_WINDOW], deadline = e->result.running + 4ULL * SAMPLES * expected;
+	u64 runs = 0, total_ns = 0, min_ns = ~0ULL, lost_ns;
+	struct bound bound = { .evidence = "the workload's speed varied" };
 	struct event_result last = e->result;
 	struct record record;
 	int samples = 0;
 
-	while (samples < SAMPLES && e->result.running < deadline) {
+	for (; samples < SAMPLES && e->result.running < deadline; runs++) {
+		u64 ns = wall_ns();
+
 		work_steadily(source_of(e));
+		ns = wall_ns() - ns;
+		total_ns += ns;
+		min_ns = MIN(min_ns, ns);
 		ASSERT_OK(event_read(e));
 		while (next_record_of(ring, &record, PERF_RECORD_SAMPLE)) {
 			struct event_result now = values_of(e, &record.sample.read, 0);
@@ -51,11 +57,17 @@ static u64 median_interval(struct event *e, struct ring *ring, u64 frequency)
 			last = now;
 		}
 	}
-	if (!EXPECT_NOISY(e, samples, preemption_bound(at_least(MEDIAN_WINDOW), MEDIAN_WINDOW),
-			  "an attr.freq event keeps sampling"))
+	lost_ns = total_ns - runs * min_ns;
+	bound.range = at_least(MEDIAN_WINDOW);
+	bound.below = lost_ns / expected / 4;
+	if (!EXPECT_NOISY(e, samples, bound, "an attr.freq event keeps sampling"))
 		case_stop();
 	qsort(intervals, MEDIAN_WINDOW, sizeof(*intervals), compare);
-	return intervals[MEDIAN_WINDOW / 2];
+	bound.range = around(expected, FREQUENCY_SLACK(expected));
+	/* The median moves only if half of the intervals do. */
+	bound.below = bound.above = lost_ns / (MEDIAN_WINDOW / 2);
+	EXPECT_NOISY(e, intervals[MEDIAN_WINDOW / 2], bound,
+		     "the sample interval converges to 1 / sample_freq");
 }
 
 /* The period is an integer, so the rate must leave many events between samples. */
@@ -96,12 +108,7 @@ TEST_F(steered, settles_at_the_rate)
 	ring_attach(&ring, &e, RING_BYTES);
 	ASSERT_OK(event_enable(&e));
 	for (int round = 0; round < 2; round++) {
-		u64 expected = SEC / frequency, interval = median_interval(&e, &ring, frequency);
-
-		EXPECT_NOISY(
-			&e, interval,
-			preemption_bound(around(expected, FREQUENCY_SLACK(expected)), expected),
-			"the sample interval converges to 1 / sample_freq");
+		expect_interval(&e, &ring, SEC / frequency);
 		frequency *= 3;
 		if (!round)
 			ASSERT_OK(event_set_period(&e, frequency));
@@ -212,8 +219,12 @@ TEST_F(timed, needs_no_steering)
 		last = now;
 	}
 	/* A late sample shortens the next interval, so the shortest is at most one period. */
-	EXPECT_NOISY(&e, shortest, preemption_bound(between(0, period + period / 20), period),
-		     "the hrtimer fires every period");
+	if (samples > 1)
+		EXPECT_NOISY(
+			&e, shortest,
+			((struct bound) { between(0, period + period / 20), .above = overhead_ns(),
+					  .evidence = "the workload lost that much time" }),
+			"the hrtimer fires every period");
 	EXPECT_NOISY(&e, samples, overflow_bound(&e, e.result.value, period),
 		     "a clock event samples at sample_freq");
 }

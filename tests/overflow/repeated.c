@@ -11,7 +11,7 @@
 static void open_sampler(struct event *e, struct ring *ring, const struct source *source,
 			 u64 period)
 {
-	event_init_sampler(e, source, 0);
+	event_init_sampler(e, source, PERF_SAMPLE_READ);
 	e->attr.sample_period = period;
 	ASSERT_OK(event_open(e));
 	ring_attach(ring, e, RING_BYTES);
@@ -20,9 +20,22 @@ static void open_sampler(struct event *e, struct ring *ring, const struct source
 
 static unsigned int finish_sampling(struct event *e, struct ring *ring)
 {
+	bool has_skid = source_is_hardware(source_of(e)) || source_is_clock(source_of(e));
+	unsigned int samples = 0;
+	struct record record;
+
 	ASSERT_OK(event_disable(e));
 	ASSERT_OK(event_read(e));
-	return count_records(ring, PERF_RECORD_SAMPLE);
+	while (next_record_of(ring, &record, PERF_RECORD_SAMPLE)) {
+		samples++;
+		/* The kernel makes up for a missed software overflow at the next event. */
+		if (!has_skid &&
+		    !EXPECT_VALUE(values_of(e, &record.sample.read, 0).value,
+				  samples * e->attr.sample_period,
+				  "overflow %u comes at the end of its period", samples))
+			case_stop();
+	}
+	return samples;
 }
 
 static void expect_overflows(const struct source *source, u64 period, u64 periods)

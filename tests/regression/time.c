@@ -21,8 +21,10 @@ TEST(waiting_child_keeps_its_time)
 		child_spin(child, SPIN);
 	child_finish(child);
 	ASSERT_OK(event_read(&e));
-	EXPECT_NOISY(&e, e.result.enabled, time_bound(10 * SPIN),
-		     "a child's time_enabled is added to the parent at exit");
+	if (EXPECT_RESULT(&e, enabled, at_least(10 * SPIN),
+			  "a child's time_enabled is added to the parent at exit"))
+		EXPECT_NOISY(&e, e.result.enabled, time_bound(10 * SPIN),
+			     "a child's time_enabled is added once");
 }
 
 /* perf: Fix PERF_FORMAT_GROUP scale info */

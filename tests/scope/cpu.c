@@ -4,14 +4,6 @@
 
 SOURCE_FIXTURE(cpu, KNOWN_SOURCES);
 
-/* Other tasks are counted too, so the upper bound holds only without a context switch. */
-static struct range expected_range(const struct source *source, unsigned int units, u64 switches)
-{
-	struct range range = source_range(source, units, units);
-
-	return context_switches() == switches ? range : at_least(range.min);
-}
-
 TEST_F(cpu, counts_every_task)
 {
 	const struct source *source = variant->source;
@@ -30,9 +22,9 @@ TEST_F(cpu, counts_every_task)
 	ASSERT_OK(event_enable(&e));
 	source_work(source, 2);
 	ASSERT_OK(event_read(&e));
-	EXPECT_NOISY(&e, e.result.value,
-		     source_bound(source_of(&e), expected_range(source, 2, switches)),
-		     "a CPU-wide event counts the task that opened it");
+	if (context_switches() != switches && e.result.value > count_bound(source, 2).range.max)
+		case_too_noisy("another task ran on the CPU, and was counted");
+	EXPECT_NOISY_COUNT(&e, 2, "a CPU-wide event counts the task that opened it");
 
 	mark = read_mark(&e);
 	child_work(child, source, 2);
@@ -105,9 +97,10 @@ TEST(leaves_other_cpus_out)
 			     record.origin.cpu != (unsigned int)target_cpu();
 	}
 	EXPECT_VALUE(elsewhere, 0, "a CPU-wide event does not sample other CPUs");
-	if (!e.result.lost)
-		EXPECT_NOISY(&e, here, count_bound(&source_page_faults, 1),
-			     "a CPU-wide event samples every fault on its CPU");
+	if (e.result.lost && ring_head(&ring) > ring.size / 2)
+		case_too_noisy("other tasks' page faults filled the ring buffer");
+	EXPECT_NOISY(&e, here, count_bound(&source_page_faults, 1),
+		     "a CPU-wide event samples every fault on its CPU");
 }
 
 TEST_HARNESS_MAIN

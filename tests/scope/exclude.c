@@ -13,10 +13,10 @@ enum {
 
 static void open_parts(struct event *parts, unsigned int count, const struct source *source)
 {
-	REQUIRE(kernel_counting);
 	source_use(source);
 	if (source_is_hardware(source))
 		require_result(source_probe_exclude(source));
+	REQUIRE(kernel_counting);
 	group_init_source(parts, count, source);
 	for (unsigned int i = 0; i < count; i++) {
 		parts[i].attr.exclude_kernel = i == USER || i == NEITHER;

@@ -87,8 +87,10 @@ static void alternate_with_child(void *event)
 		if (round == 3)
 			child_finish(child);
 		ASSERT_OK(event_read(e));
-		if (!EXPECT_NOISY_COUNT(e, 3 * round, "a context swap preserves the total count"))
+		if (!EXPECT_RESULT(e, value, at_least(source_of(e)->per_unit * 3 * round),
+				   "a context swap loses no count"))
 			break;
+		EXPECT_NOISY_COUNT(e, 3 * round, "a context swap preserves the total count");
 		EXPECT_NOISY(e, e->result.enabled, time_bound(round * SPIN),
 			     "a context swap preserves the total times");
 		EXPECT_RESULT(e, running, e->result.enabled,

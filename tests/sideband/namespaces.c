@@ -53,7 +53,7 @@ FIXTURE_SETUP(namespaces)
 	event_init_dummy(&self->e);
 	self->e.attr.namespaces = 1;
 	opened = event_open(&self->e);
-	if (opened && errno == EACCES)
+	if (opened && errno == EACCES && !perf_is_permitted(NEEDS_PERFMON))
 		case_skip("needs CAP_PERFMON in the initial user namespace");
 	ASSERT_OK(opened);
 	ring_attach(&self->ring, &self->e, 1);
@@ -61,6 +61,13 @@ FIXTURE_SETUP(namespaces)
 
 FIXTURE_TEARDOWN(namespaces)
 {
+}
+
+static void skip_if_forbidden(int result)
+{
+	if (result < 0 && (errno == EPERM || errno == EACCES || errno == ENOSPC))
+		case_skip("needs permission to create a mount namespace");
+	ASSERT_OK(result);
 }
 
 TEST_F(namespaces, at_birth)
@@ -81,8 +88,7 @@ TEST_F(namespaces, at_a_birth_into_new_ones)
 	static char stack[32 * 1024] __attribute__((aligned(16)));
 	pid_t child = clone(wait_for_signal, stack + sizeof(stack), CLONE_NEWNS | SIGCHLD, NULL);
 
-	if (child < 0)
-		case_skip("needs permission to create a mount namespace");
+	skip_if_forbidden(child);
 	expect_namespaces(&self->ring, child, child);
 	ASSERT_OK(kill(child, SIGKILL));
 	ASSERT_OK(waitpid(child, NULL, 0));
@@ -90,8 +96,7 @@ TEST_F(namespaces, at_a_birth_into_new_ones)
 
 TEST_F(namespaces, at_a_change)
 {
-	if (unshare(CLONE_NEWNS))
-		case_skip("needs permission to create a mount namespace");
+	skip_if_forbidden(unshare(CLONE_NEWNS));
 	expect_namespaces(&self->ring, getpid(), gettid());
 }
 

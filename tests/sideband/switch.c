@@ -36,6 +36,12 @@ static void switch_both_ways(struct child *child)
 	}
 }
 
+static void void_if_filled(struct ring *ring)
+{
+	if (ring_head(ring) > ring->size / 2)
+		case_too_noisy("other tasks' context switches filled the ring buffer");
+}
+
 TEST(of_a_task)
 {
 	unsigned int sleeps = 0, preemptions = 0;
@@ -154,8 +160,9 @@ TEST(of_a_cpu)
 			EXPECT_VALUE(record.tid, last_out.origin.tid,
 				     "on switch-in, next_prev_tid is the previous task");
 	}
-	if (ring_head(&ring) < ring.size / 2)
-		EXPECT_VALUE(own, at_least(ROUNDS), "each switch to the task is reported");
+	if (own < ROUNDS)
+		void_if_filled(&ring);
+	EXPECT_VALUE(own, at_least(ROUNDS), "each switch to the task is reported");
 }
 
 /* A thread is reaped before its final context switch, and may be preempted in between. */
@@ -177,8 +184,7 @@ TEST(of_the_idle_task_and_the_dead)
 		leave_cpu();
 		while (next_record(&ring, &record)) {
 			if (record.header.type == PERF_RECORD_LOST)
-				case_too_noisy(
-					"other tasks' context switches filled the ring buffer");
+				void_if_filled(&ring);
 			out = !out;
 			if (!EXPECT_VALUE(!!(record.header.misc & PERF_RECORD_MISC_SWITCH_OUT), out,
 					  "switch-out and switch-in alternate on a CPU"))

@@ -8,6 +8,8 @@
 /* Long enough for a 0.2% drift to exceed the cost of a system call. */
 #define DURATION (20 * MSEC)
 #define SWITCHES 10
+/* ctx_resched() stops the event this briefly when another pinned event is added to its CPU. */
+#define RESCHED_NS (100 * USEC)
 
 static u64 timed_read(struct event *e, struct range *when)
 {
@@ -42,9 +44,8 @@ TEST(cpu_clock_keeps_pace)
 		     between(end.min - start.max - clock_drift(elapsed),
 			     end.max - start.min + clock_drift(elapsed)),
 		     "time_enabled tracks the wall clock");
-	/* The event is stopped for a moment whenever another pinned event is added to its CPU. */
 	EXPECT_NOISY(&e, e.result.value - first.value,
-		     ((struct bound) { around(elapsed, slack), .below = SMALL_NOISE(elapsed),
+		     ((struct bound) { around(elapsed, slack), .below = RESCHED_NS,
 				       .evidence = "the loss is small" }),
 		     "cpu-clock tracks time_enabled");
 }

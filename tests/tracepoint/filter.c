@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PERF_EVENT_IOC_SET_FILTER selects which tracepoint hits count, in inherited events too. */
 #include "lib/source/trace.h"
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 
 static int set_filter(struct event *e, const char *filter)
@@ -60,7 +61,8 @@ TEST(has_no_programs_at_first)
 	event_init_source(&e, &source_tracepoint);
 	ASSERT_OK(event_open(&e));
 	queried = event_ioctl(&e, PERF_EVENT_IOC_QUERY_BPF, (uintptr_t)&query);
-	if (queried && (errno == EOPNOTSUPP || errno == EPERM))
+	if (queried &&
+	    (errno == EOPNOTSUPP || (errno == EPERM && !perf_is_permitted(NEEDS_PERFMON))))
 		case_skip("needs CONFIG_BPF_EVENTS and CAP_PERFMON");
 	ASSERT_OK(queried);
 	EXPECT_VALUE(query.head.prog_cnt, 0, "a new event has no BPF program");

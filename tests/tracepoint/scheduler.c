@@ -68,8 +68,7 @@ TEST(counts_in_weights)
 	ASSERT_OK(event_disable(each));
 	read_each(events, 2);
 	/* Steal time is not runtime. */
-	EXPECT_NOISY(each, each->result.value,
-		     preemption_bound(at_least(2 * RUNTIME_PERIOD), 2 * RUNTIME_PERIOD),
+	EXPECT_NOISY(each, each->result.value, stall_bound(at_least(2 * RUNTIME_PERIOD)),
 		     "a hit adds its runtime to the count");
 	while (next_record_of(&rings[0], &record, PERF_RECORD_SAMPLE)) {
 		sum += record.sample.period;
@@ -82,9 +81,10 @@ TEST(counts_in_weights)
 		samples += record.header.type == PERF_RECORD_SAMPLE;
 		throttles += record.header.type == PERF_RECORD_THROTTLE;
 	}
-	if (!throttles)
-		EXPECT_VALUE(samples, periodic->result.value / RUNTIME_PERIOD,
-			     "a hit generates one sample per elapsed sample_period");
+	if (throttles)
+		case_too_noisy("the event was throttled");
+	EXPECT_VALUE(samples, periodic->result.value / RUNTIME_PERIOD,
+		     "a hit generates one sample per elapsed sample_period");
 }
 
 TEST_HARNESS_MAIN

@@ -27,7 +27,9 @@ TEST(survives_a_context_swap)
 	child_work(child_start(), &source_uprobe, 2);
 	source_work(&source_uprobe, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_NOISY_COUNT(&e, 3, "a uprobe keeps counting after a context swap");
+	if (EXPECT_RESULT(&e, value, at_least(3 * source_uprobe.per_unit),
+			  "a uprobe keeps counting after a context swap"))
+		EXPECT_NOISY_COUNT(&e, 3, "a uprobe counts each call once");
 }
 
 /* All uprobes at one offset must share ref_ctr_offset, even those of a concurrent test run. */

@@ -48,21 +48,20 @@ FIXTURE_TEARDOWN(counter)
 static void expect_agreement(struct event *e, const char *when)
 {
 	const struct perf_event_mmap_page *page = e->mmap_buffer;
+	u64 work = source_period(source_of(e)) / 4;
 	struct event_result before, user;
 
 	ASSERT_OK(event_read(e));
 	before = e->result;
 	/* The latest events must be in the hardware counter, and not yet in event->count. */
-	work_events(source_of(e), source_period(source_of(e)) / 4);
+	work_events(source_of(e), work);
 	if (!EXPECT_ERRNO(event_read_user(e), 0, "user space can read an active counter %s", when))
 		case_stop();
 	user = e->result;
 	ASSERT_OK(event_read(e));
-	EXPECT_VALUE(user.value, between(before.value + 1, e->result.value),
+	/* Half, as work_events() can only estimate cycles. */
+	EXPECT_VALUE(user.value, between(before.value + work / 2, e->result.value),
 		     "the count matches read() %s", when);
-	EXPECT_NOISY(e, user.value,
-		     near_count(e, e->result.value, (e->result.value - before.value) / 2),
-		     "the user-space count is up to date");
 	if (!page->cap_user_time)
 		return;
 	/* time_mult is rounded. */
@@ -98,16 +97,18 @@ TEST_F(counter, agrees_with_read)
 
 TEST_F(counter, after_a_reset)
 {
+	const struct perf_event_mmap_page *page = self->e.mmap_buffer;
 	u64 value;
 
 	source_work(variant->source, 1);
 	ASSERT_OK(event_reset(&self->e));
 	ASSERT_OK(event_read_user_value(&self->e, &value));
 	ASSERT_OK(event_read(&self->e));
-	/* The low bits first: a known defect leaves the offset wrong by the counter's range. */
-	if (EXPECT_VALUE(value & INT32_MAX, between(0, self->e.result.value),
+	/* A known defect leaves the offset too low by the counter's range. */
+	if (EXPECT_VALUE(MIN(value, value + (2ULL << (page->pmc_width - 1))),
+			 between(0, self->e.result.value),
 			 "the low bits match read() after PERF_EVENT_IOC_RESET"))
-		EXPECT_VALUE(value >> 31, 0,
+		EXPECT_VALUE(value, between(0, self->e.result.value),
 			     "the high bits match read() after PERF_EVENT_IOC_RESET");
 }
 

@@ -2,8 +2,8 @@
 #include <signal.h>
 
 #include "lib/base/clock.h"
-#include "lib/harness/process.h"
 #include "lib/base/settings.h"
+#include "utils/common/spawn.h"
 #include "utils/guest/guest.h"
 #include "utils/guest/initramfs.h"
 #include "utils/guest/machine.h"

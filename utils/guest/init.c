@@ -10,6 +10,7 @@
 
 #include "lib/source/named.h"
 #include "lib/fixture/cgroup.h"
+#include "utils/common/vendor_event.h"
 #include "utils/guest/load.h"
 #include "lib/harness/process.h"
 #include "lib/require/require.h"

@@ -3,8 +3,8 @@
 #include <signal.h>
 
 #include "lib/base/clock.h"
-#include "lib/harness/process.h"
 #include "lib/base/settings.h"
+#include "utils/common/spawn.h"
 #include "utils/runner/catalog.h"
 
 static void list_binary(struct plan *plan, const char *dir, const char *binary)

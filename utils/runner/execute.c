@@ -5,11 +5,11 @@
 
 #include "lib/base/clock.h"
 #include "lib/harness/kernel_log.h"
-#include "lib/harness/process.h"
 #include "lib/harness/supervisor.h"
 #include "lib/harness/header.h"
 #include "lib/require/target.h"
 #include "lib/base/settings.h"
+#include "utils/common/spawn.h"
 #include "utils/common/tap.h"
 #include "utils/runner/execute.h"
 #include "utils/runner/report.h"

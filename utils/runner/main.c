@@ -9,6 +9,7 @@
 #include "lib/harness/process.h"
 #include "lib/harness/options.h"
 #include "lib/base/settings.h"
+#include "utils/common/vendor_event.h"
 #include "utils/guest/guest.h"
 #include "utils/runner/catalog.h"
 #include "utils/runner/execute.h"

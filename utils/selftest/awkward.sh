@@ -41,7 +41,7 @@ fails_once() {
 # The kernel pairs the events of two swapped contexts by their places in a list, and so gives
 # perf stat's count to an event with inherit_stat. That failure is a true one.
 runs_under_perf_stat() {
-	printf 'case: swaps_keep_the_total\nfailure: a context swap preserves the total\nreason: mispaired\n' >"$tmp/known"
+	printf 'case: swaps_keep_the_total\nfailure: rule: a context swap\nreason: mispaired\n' >"$tmp/known"
 	is_as_usual env PMU_SELFTESTS_KNOWN_ISSUES="$tmp/known" "$awkward" perf-stat
 }
 

@@ -44,9 +44,9 @@ shows_failures_first() {
 	browse made
 	prints '^title: FAIL: pmu-selftests$'
 	prints '^sections: Failed, Known issues, Skipped, Rules and sources, Multiplexing, Measured values$'
-	prints '^heap: 2 broken: the floor gave way$'
-	prints '^heap: 2 lacks a thing$'
-	prints '^heap: 1 &lt;img src=x&gt; &amp; "so"$'
+	prints '^summary: 2 broken: the floor gave way$'
+	prints '^summary: 2 lacks a thing$'
+	prints '^summary: 1 &lt;img src=x&gt; &amp; "so"$'
 	prints '^text: &lt;script&gt;document.title="x"&lt;/script&gt; ]]&gt; &amp;amp; é'
 	prints '^row: good.passes: task_clock PASS, cpu_clock PASS$'
 	prints '^dots outside: [1-9]'

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* In a file of its own, so that only its callers link libpfm. */
-#include "lib/source/named.h"
 #include "lib/base/settings.h"
+#include "lib/source/named.h"
+#include "utils/common/vendor_event.h"
 
 void option_event_translate(void)
 {
