@@ -82,6 +82,7 @@ TEST_F(pinned, without_a_counter)
 	struct event *late = &self->pinned, sibling = *late;
 	u64 words[3];
 
+	source_need_events(variant->source, self->counters);
 	pin_every_counter(mux, variant->source);
 	EXPECT_VALUE(mux->count, between(self->counters, MAX_COUNTERS - 1),
 		     "the PMU fits a limited number of pinned events, no fewer than flexible ones");

@@ -106,6 +106,7 @@ static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 	struct mux mux;
 	u64 switches, lost_ns;
 
+	source_need_events(source, MIN(2, source_capacity(source)));
 	mux_init(&mux, source, source_capacity(source) + 1);
 	switches = context_switches();
 	for (unsigned int i = 0; i < mux.count; i++)

@@ -31,6 +31,7 @@ TEST_F(count, once_a_period)
 	struct ring ring;
 	struct event e;
 
+	source_need_every_overflow(source);
 	event_init_sampler(&e, source, 0);
 	e.attr.sample_period = source_period(source) + 1;
 	ASSERT_OK(event_open(&e));
@@ -56,6 +57,7 @@ TEST_F(count, on_every_counter)
 	struct event events[MAX_COUNTERS];
 	struct ring rings[MAX_COUNTERS];
 
+	source_need_events(source, count);
 	/* Alternate between two periods, so that several overflow in the same interrupt. */
 	for (unsigned int i = 0; i < count; i++) {
 		event_init_sampler(&events[i], source,

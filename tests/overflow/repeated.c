@@ -59,7 +59,7 @@ TEST_F(counted, none_is_lost)
 {
 	const struct source *source = variant->source;
 
-	source_need_overflow(source);
+	source_need_every_overflow(source);
 	expect_overflows(source, source_is_hardware(source) ? source_period(source) : 2, PERIODS);
 }
 

@@ -15,6 +15,7 @@ FIXTURE_SOURCES(survive, KNOWN_SOURCES);
 
 FIXTURE_SETUP(survive)
 {
+	source_need_every_overflow(variant->source);
 	event_init_sampler(&self->e, variant->source, 0);
 	self->e.attr.sample_period *= 2;
 	ASSERT_OK(event_open(&self->e));
@@ -78,6 +79,7 @@ TEST(multiplexing)
 
 	REQUIRE(multiplex);
 	source = working_hardware_source();
+	source_need_events(source, MIN(2, source_capacity(source)));
 	event_init_sampler(&e, source, 0);
 	e.attr.sample_period *= 16;
 	e.attr.disabled = 0;

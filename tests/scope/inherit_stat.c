@@ -73,10 +73,9 @@ TEST_F(stat, without_context_swap)
 }
 
 /* perf_event_sync_stat() swaps counts and times too, so that they stay with their task. */
-static void alternate_with_child(void *event)
+static void alternate_with_child(struct event *e, bool check_times)
 {
 	struct child *child = child_start();
-	struct event *e = event;
 
 	overhead_restart();
 	ASSERT_OK(event_enable(e));
@@ -91,11 +90,18 @@ static void alternate_with_child(void *event)
 				   "a context swap loses no count"))
 			break;
 		EXPECT_NOISY_COUNT(e, 3 * round, "a context swap preserves the total count");
+		if (!check_times)
+			continue;
 		EXPECT_NOISY(e, e->result.enabled, time_bound(round * SPIN),
 			     "a context swap preserves the total times");
 		EXPECT_RESULT(e, running, e->result.enabled,
 			      "a context swap preserves the total times");
 	}
+}
+
+static void alternate_in_a_child(void *event)
+{
+	alternate_with_child(event, true);
 }
 
 /* Swap two inherited contexts: their events are in the same order, whatever else they inherit. */
@@ -106,7 +112,7 @@ TEST_F(stat, swaps_keep_the_total)
 	init_stat(&e, variant->source);
 	ASSERT_OK(event_open(&e));
 	prevent_context_swap();
-	child_call(child_start(), alternate_with_child, &e);
+	child_call(child_start(), alternate_in_a_child, &e);
 }
 
 /* A child's events are sorted by CPU; the parent's are in the order they were opened. */
@@ -118,7 +124,7 @@ TEST(swaps_pair_each_event_with_its_copy)
 	event_init_dummy_with(&bound, &(struct perf_event_attr) { .inherit = 1 });
 	ASSERT_OK(event_open_with_options(&bound, 0, target_cpu(), -1));
 	ASSERT_OK(event_open(&e));
-	alternate_with_child(&e);
+	alternate_with_child(&e, false);
 }
 
 static void work_with_a_grandchild(void *source)

@@ -91,10 +91,11 @@ rotates='^ok [0-9]+ multiplex/rotation:[^ ]*$'
 check 'ppc64le passes' passes ppc64le 450 "$rotates"
 check 'ppc64le names its defects' names_defects ppc64le "$levels" \
 	'branches runs but counts nothing' 'the PMU counts instructions but never interrupts'
-check 'riscv64 passes' passes riscv64 400 '^ok [0-9]+ overflow/count:count\.cycles\.[^ ]*$'
+check 'riscv64 passes' passes riscv64 400 '^ok [0-9]+ overflow/count:count\.cycles\.never[^ ]*$'
 check 'riscv64 names its defects' names_defects riscv64 "$levels" \
 	'a second instructions event runs but counts nothing' \
-	'a second cycles event runs but counts nothing'
+	'a second cycles event runs but counts nothing' \
+	'a counter loses its first overflow after a counting event'
 check 'riscv64 without Sscofpmf skips the hardware' skips_without_sscofpmf
 check 'x86_64 passes, with the intrusive cases' passes x86_64 400 '^ok [0-9]+ scope/hotplug:[^ ]*$'
 check 'x86_64 names its defect' names_defects x86_64 \
