@@ -26,7 +26,7 @@ commit good
 commit early
 commit unbuildable '1i #error typo'
 commit unbootable '1d; /^void __init perf_event_init(void)/,/^}/s/^}/panic("planted");\n}/'
-commit mended '/^panic("planted");/d'
+commit fixed '/^panic("planted");/d'
 commit culprit '/^static void _perf_event_reset/,/^}/s/local64_set(&event->count, 0)/local64_set(\&event->count, 1)/'
 commit bad
 
