@@ -39,7 +39,7 @@ WORKLOAD __attribute__((aligned(1024))) void work_loop(u64 iterations)
 		arch_loop(iterations);
 }
 
-_Thread_local double loop_rate;
+double loop_rate;
 
 static void note_rate(u64 iterations, u64 ns)
 {

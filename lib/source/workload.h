@@ -26,8 +26,8 @@ void leave_cpu(void);
 void emit_comm(unsigned int number);
 void emit_comms(unsigned int first, unsigned int count);
 
-/* The loop's instructions per nanosecond, at the fastest that this task or a child saw. */
-extern _Thread_local double loop_rate;
+/* The loop's instructions per nanosecond, at the fastest that this process or a child saw. */
+extern double loop_rate;
 /* Whether @ip lies in the code of work_loop(), work_touch_pages() or work_store(). */
 bool is_workload_address(u64 ip);
 /* At the same address in every process, so that a watchpoint survives exec. */

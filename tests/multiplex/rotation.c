@@ -47,11 +47,18 @@ static u64 sum_inactive_time(struct mux *mux, unsigned int rotations)
 	return inactive;
 }
 
-/* A rotation is seen only after a unit of work, which on a slow CPU outlasts the next one. */
-static u64 slack_ns(const struct mux *mux, u64 expected_ns)
+static struct bound inactive_bound(const struct mux *mux, u64 expected_ns, u64 timer_ns)
 {
-	return mux->interval_ns / 4 + saturating_sub(mux->fastest_unit_ns, mux->interval_ns) +
-	       mux_slack_ns(mux, expected_ns);
+	/* A rotation is seen only after a unit of work, which on a slow CPU outlasts the next one. */
+	u64 slack_ns = timer_ns + mux->interval_ns / 4 +
+		       saturating_sub(mux->fastest_unit_ns, mux->interval_ns) +
+		       mux_slack_ns(mux, expected_ns);
+
+	return (struct bound) {
+		.range = around(expected_ns, slack_ns),
+		.above = (context_switches() - mux->switches) * mux->interval_ns,
+		.evidence = "a task that is switched out misses the rotation",
+	};
 }
 
 /* The hrtimer is periodic, so its error does not accumulate over rotations. */
@@ -59,7 +66,7 @@ static void expect_interval(struct mux *mux, unsigned int rotations)
 {
 	u64 inactive = sum_inactive_time(mux, rotations), expected = rotations * mux->interval_ns;
 
-	EXPECT_VALUE(inactive, around(expected, timer_resolution_ns() + slack_ns(mux, expected)),
+	EXPECT_NOISY(NULL, inactive, inactive_bound(mux, expected, timer_resolution_ns()),
 		     "events rotate every perf_event_mux_interval_ms");
 }
 
@@ -74,11 +81,10 @@ TEST_F(rotation, is_fair)
 	EXPECT_THAT(mux_work_until_inactive(mux, last), "rotation schedules out every event");
 	mux_read(mux);
 	for (struct event *e = mux->events; e < last; e++)
-		EXPECT_VALUE(
-			inactive_ns(e),
-			around(mux->interval_ns, MIN(timer_resolution_ns(), mux->interval_ns / 2) +
-							 slack_ns(mux, mux->interval_ns)),
-			"each event is inactive for one interval per round");
+		EXPECT_NOISY(e, inactive_ns(e),
+			     inactive_bound(mux, mux->interval_ns,
+					    MIN(timer_resolution_ns(), mux->interval_ns / 2)),
+			     "each event is inactive for one interval per round");
 }
 
 TEST_F(rotation, interval_can_be_set)

@@ -108,7 +108,6 @@ static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 
 	source_need_events(source, MIN(2, source_capacity(source)));
 	mux_init(&mux, source, source_capacity(source) + 1);
-	switches = context_switches();
 	for (unsigned int i = 0; i < mux.count; i++)
 		ASSERT_OK(event_open_with_flags(&mux.events[i], cgroup_fd, target_cpu(), -1,
 						cgroup_fd < 0 ? 0 : PERF_FLAG_PID_CGROUP));
@@ -121,7 +120,7 @@ static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 		return;
 	mux_disable(&mux);
 	mux_read(&mux);
-	switches = context_switches() - switches;
+	switches = context_switches() - mux.switches;
 	/* The reference rate needs one workload unit without a context switch. */
 	if (switches >= mux.units)
 		case_too_noisy("%llu context switches in %llu units of work", switches, mux.units);

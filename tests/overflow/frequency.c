@@ -20,9 +20,11 @@ static int compare(const void *a, const void *b)
 static u64 work_steadily(const struct source *source)
 {
 	if (source_is_hardware(source)) {
-		/* Use chunks far shorter than an interval: a PMI may wait for the next one. */
-		for (int i = 0; i < 32; i++)
-			work_events(source, source->per_unit / 256);
+		/* A PMI may wait for the next system call, so make those far more often. */
+		for (int i = 0; i < 32; i++) {
+			work_loop(source->work_per_unit / 256);
+			getppid();
+		}
 		return source->per_unit / 8;
 	}
 	for (int i = 0; i < 8; i++) {
