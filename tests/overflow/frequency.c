@@ -66,6 +66,8 @@ static void expect_interval(struct event *e, struct ring *ring, u64 expected)
 		case_stop();
 	qsort(intervals, MEDIAN_WINDOW, sizeof(*intervals), compare);
 	bound.range = around(expected, FREQUENCY_SLACK(expected));
+	if (lost_ns > total_ns / 4 && !in_range(intervals[MEDIAN_WINDOW / 2], bound.range))
+		case_too_noisy("the workload lost %llu of %llu ns", lost_ns, total_ns);
 	/* The median moves only if half of the intervals do. */
 	bound.below = bound.above = lost_ns / (MEDIAN_WINDOW / 2);
 	EXPECT_NOISY(e, intervals[MEDIAN_WINDOW / 2], bound,

@@ -173,8 +173,11 @@ TEST(enabled_inside_its_cgroup)
 	work_spin(SPIN);
 	ASSERT_OK(event_read(&e));
 	EXPECT_NOISY_COUNT(&e, 1, "an event enabled from inside its cgroup counts immediately");
-	EXPECT_NOISY(&e, e.result.enabled, time_bound(SPIN),
-		     "time_enabled starts when enabled from inside the cgroup");
+	/* A cgroup's clock that was not started stays at 0, or jumps to the uptime. */
+	if (EXPECT_RESULT(&e, enabled, between(1, MAX(elapsed_ns(), wall_ns() / 2)),
+			  "time_enabled starts when enabled from inside the cgroup"))
+		EXPECT_NOISY(&e, e.result.enabled, time_bound(SPIN),
+			     "time_enabled covers the work");
 }
 
 /* A pinned task event makes the kernel reschedule the CPU's flexible events. */
