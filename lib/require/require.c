@@ -6,7 +6,7 @@
 
 #define CACHE_SIZE 128
 
-static const struct feature **required;
+static const void **required;
 static size_t required_count;
 
 /* Shared between the cases. When it is full, the oldest entry is replaced. */

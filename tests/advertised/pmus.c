@@ -116,7 +116,7 @@ FIXTURE_TEARDOWN(pmus)
 TEST_F(pmus, obey_the_basic_rules)
 {
 	const struct pmu_list *list = machine_pmus();
-	const char *denied = NULL;
+	char denied[256] = "";
 	bool seen = false;
 
 	if (!variant->kind) {
@@ -132,14 +132,14 @@ TEST_F(pmus, obey_the_basic_rules)
 		if (search.opened)
 			expect_rules(search.opened);
 		else if (search.open_errno == EACCES || search.open_errno == EPERM)
-			denied =
-				strdup(event_explain_open(&search.failed_event, search.open_errno));
+			snprintf(denied, sizeof(denied), "%s",
+				 event_explain_open(&search.failed_event, search.open_errno));
 		else if (search.open_errno)
 			case_fail("no sysfs event of %s opens: %s", pmu->name,
 				  search.error.message);
 		seen |= search.opened || search.open_errno;
 	}
-	if (denied)
+	if (*denied)
 		case_skip("%s", denied);
 	if (!seen)
 		case_skip("no %s PMU advertises an event: enable its driver", variant->kind);
