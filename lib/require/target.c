@@ -11,6 +11,14 @@
 static struct pmu_list pmus;
 static struct cpu_mask usable;
 static const struct pmu *current_pmu;
+bool target_is_emulated;
+
+/* Under KVM, QEMU's virt machine has the host's PMU, which counts mispredicted branches. */
+static bool is_emulated_arm_pmu(const struct pmu *pmu)
+{
+	return pmu->core && !pmu_file_exists("%s/events/br_mis_pred", pmu->path) &&
+	       pmu_file_exists("%s/firmware/devicetree/base/fw-cfg@9020000", settings.sysfs);
+}
 
 static __noreturn void reject_pmu(void)
 {
@@ -29,6 +37,9 @@ void target_init(void)
 		die("cannot read the PMUs in %s: %s", settings.sysfs, strerror(errno));
 	if (sched_getaffinity(0, sizeof(usable), (cpu_set_t *)&usable))
 		die("cannot read the affinity mask: %s", strerror(errno));
+	target_is_emulated = settings.guest;
+	for (size_t i = 0; i < pmus.count; i++)
+		target_is_emulated |= is_emulated_arm_pmu(&pmus.pmus[i]);
 	if (settings.pmu) {
 		const struct pmu *pmu = pmu_find(&pmus, settings.pmu);
 

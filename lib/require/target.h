@@ -13,6 +13,9 @@
 /* Before the first case. Dies if the settings name a PMU that does not exist. */
 void target_init(void);
 
+/* The PMU is QEMU's, whether --vm or the user has started it. */
+extern bool target_is_emulated;
+
 const struct pmu_list *machine_pmus(void);
 /* The online CPUs in the affinity mask that the binary started with. */
 const struct cpu_mask *usable_cpus(void);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/base/settings.h"
 #include "lib/case/overhead.h"
 #include "lib/require/features.h"
 #include "lib/require/target.h"
@@ -51,7 +50,7 @@ u64 hardware_count_in(const struct source *source, u64 ns)
 
 bool counts_other_cpus(void)
 {
-	return settings.guest && cpu_mask_count(&machine_pmus()->online) > 1;
+	return target_is_emulated && cpu_mask_count(&machine_pmus()->online) > 1;
 }
 
 /* The instructions that would fit into the time that was neither the loop nor sleep. */

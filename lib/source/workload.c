@@ -8,7 +8,7 @@
 #include "lib/base/clock.h"
 #include "lib/check/expect.h"
 #include "lib/case/overhead.h"
-#include "lib/base/settings.h"
+#include "lib/require/target.h"
 #include "lib/source/workload.h"
 
 /* Too few to make a huge page. */
@@ -59,7 +59,7 @@ void work_counted_loop(u64 iterations)
 	ns = wall_ns() - start;
 	note_rate(iterations, ns);
 	overhead.work_loops += iterations;
-	if (!settings.guest || !iterations)
+	if (!target_is_emulated || !iterations)
 		return;
 	for (all = ns / LOOP_INSTRUCTIONS; all >= 2 * iterations;)
 		all /= 2;
