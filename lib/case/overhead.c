@@ -12,10 +12,12 @@ static _Thread_local bool is_main_task;
 static u64 started_ns;
 
 /* Shared, since any task of the case may open or enable an event. */
-static struct {
+struct open_events {
 	unsigned int open;
 	bool counting;
-} * events;
+};
+
+static struct open_events *events;
 
 /* The memory manager counts faults independently of perf. */
 static void account_faults(void)

@@ -21,15 +21,16 @@
 
 #define EXPECT_THAT(condition, ...) expect_that(SITE(#condition), condition, __VA_ARGS__)
 
-/* clang-format off */
 /* @expected is a number, a struct range or a string. */
-#define EXPECT_VALUE(value, expected, ...)						\
-	_Generic((expected), char *: expect_string, const char *: expect_string,	\
-		 default: expect_range)(SITE(#value), NULL, value, EXPECTED(expected), __VA_ARGS__)
-#define EXPECTED(x)									\
-	_Generic((x), char *: as_string, const char *: as_string, struct range: as_range,	\
-		 default: exactly)(x)
-/* clang-format on */
+#define EXPECT_VALUE(value, expected, ...)               \
+	IF_STRING(expected, expect_string, expect_range) \
+	(SITE(#value), NULL, value, EXPECTED(expected), __VA_ARGS__)
+
+/* The comma makes an array decay. */
+#define IF_TYPE(x, type, yes, no) \
+	__builtin_choose_expr(__builtin_types_compatible_p(typeof((void)0, x), type), yes, no)
+#define IF_STRING(x, yes, no) IF_TYPE(x, char *, yes, IF_TYPE(x, const char *, yes, no))
+#define EXPECTED(x) IF_STRING(x, as_string, IF_TYPE(x, struct range, as_range, exactly))(x)
 
 /* The same for value, enabled or running of @e's last reading. A failure reports the event. */
 #define EXPECT_RESULT(e, field, expected, ...) \

@@ -32,8 +32,8 @@
 
 #define TEST_F_BODY(fixture, test)						\
 	static void body_##fixture##_##test(struct __test_metadata *_metadata,	\
-					    FIXTURE_DATA(fixture) *self,	\
-					    const FIXTURE_VARIANT(fixture) *variant)
+					    FIXTURE_DATA(fixture) * self,	\
+					    const FIXTURE_VARIANT(fixture) * variant)
 
 /* Marks the end of the test, and returns to the harness for the teardown after case_stop(). */
 #undef TEST_F

@@ -9,11 +9,13 @@ const struct summary_section summary_sections[SUMMARY_SECTIONS] = {
 	{ SUMMARY_VOID, "Void attempts" },
 };
 
-static struct entry {
+struct entry {
 	int code;
 	char *reason;
 	size_t count;
-} * entries;
+};
+
+static struct entry *entries;
 static size_t entry_count;
 
 size_t summary_add(int code, const char *reason)

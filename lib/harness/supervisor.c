@@ -221,9 +221,10 @@ static void execute_until_valid(const struct test_case *test, unsigned int targe
 
 static bool applies(const struct known_issue *issue, const struct run *run)
 {
+	const char *arch = is_compat_task() ? "compat" : kernel.machine;
 	const struct issue_scope scope = {
 		.case_name = case_name,
-		.arch = is_compat_task() ? "compat" : kernel.machine,
+		.arch = arch,
 		.kernel_release = kernel.release,
 		.guest = settings.guest,
 		.pmu = run->record.pmu,
@@ -238,10 +239,12 @@ static const struct known_issue *find_issue(const struct run *run, const char *f
 	for (size_t i = 0; i < known_issues.count; i++) {
 		const struct known_issue *issue = &known_issues.entries[i];
 
+		if (!applies(issue, run))
+			continue;
+		if (failure && known_issue_explains(issue, failure))
+			return issue;
 		/* An entry for a root cause says nothing about the cases that do not depend on it. */
-		if (applies(issue, run) &&
-		    (failure ? known_issue_explains(issue, failure) :
-			       !skip_prefix(issue->failures.items[0], BROKEN_PREFIX)))
+		if (!failure && !skip_prefix(issue->failures.items[0], BROKEN_PREFIX))
 			return issue;
 	}
 	return NULL;
@@ -293,14 +296,14 @@ static struct verdict judge_failures(const struct run *run)
 static struct verdict judge(const struct run *run)
 {
 	struct verdict verdict = { .code = KSFT_PASS };
-	const struct known_issue *issue;
+	const struct known_issue *issue = find_issue(run, NULL);
 
 	if (run->record.failures)
 		return judge_failures(run);
 	if (run->record.stopped) {
 		verdict.code = KSFT_SKIP;
 		strcpy(verdict.reason, run->record.skip_reason);
-	} else if ((issue = find_issue(run, NULL))) {
+	} else if (issue) {
 		verdict.code = KSFT_XPASS;
 		snprintf(verdict.reason, sizeof(verdict.reason), "%s", issue->reason);
 	}

@@ -10,7 +10,7 @@ static const void **required;
 static size_t required_count;
 
 /* Shared between the cases. When it is full, the oldest entry is replaced. */
-static struct {
+struct cache {
 	size_t count;
 	struct cache_entry {
 		probe_fn *probe;
@@ -18,7 +18,9 @@ static struct {
 		int cpu;
 		struct probe_result result;
 	} entries[CACHE_SIZE];
-} * cache;
+};
+
+static struct cache *cache;
 
 void require_init(void)
 {

@@ -61,10 +61,11 @@ names_real_options() {
 	done
 }
 
+# The three ignored checks take a macro that expands to a definition or initializer for a statement.
 passes_checkpatch() {
 	find pmu lib tests -name '*.[ch]' -print0 |
 		xargs -0 -n 40 -P "$(nproc)" perl "$linux/scripts/checkpatch.pl" --no-tree --terse -f \
-			--ignore COMPLEX_MACRO,MULTISTATEMENT_MACRO_USE_DO_WHILE >"$tmp/out"
+			--ignore BRACKET_SPACE,COMPLEX_MACRO,MULTISTATEMENT_MACRO_USE_DO_WHILE >"$tmp/out"
 	prints '^total: '
 	! grep ' ERROR: ' "$tmp/out"
 }
