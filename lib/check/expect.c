@@ -88,7 +88,7 @@ bool expect_string(const struct site *site, const struct event *e, const char *g
 
 static bool is_noise(u64 value, struct bound bound)
 {
-	if (case_record->failures || case_record->last_attempt)
+	if (case_record->failures || (case_record->last_attempt && !bound.measured))
 		return false;
 	return saturating_sub(bound.range.min, value) <= bound.below &&
 	       saturating_sub(value, bound.range.max) <= bound.above;
@@ -158,11 +158,11 @@ struct bound preemption_bound(struct range range, u64 each)
 {
 	u64 noise = overhead.preemptions * each;
 
-	return (struct bound) { range, noise, noise, "the workload was preempted or stalled" };
+	return (struct bound) { range, noise, noise, "the workload was preempted or stalled", true };
 }
 
 struct bound stall_bound(struct range range)
 {
 	return (struct bound) { range, overhead.stalled_ns, overhead.stalled_ns,
-				"the workload was stalled" };
+				"the workload was stalled", true };
 }

@@ -49,11 +49,14 @@ struct bound {
 	u64 below, above;
 	/* The evidence of that noise, independent of perf. */
 	const char *evidence;
+	/* The noise was measured in this attempt, and not only possible. */
+	bool measured;
 };
 
 /*
  * A value that is outside the range by no more than the noise voids the attempt, and the case runs
- * again. It fails if it is further out, or outside in each of MAX_ATTEMPTS. @e may be NULL.
+ * again. It fails if it is further out. If it is outside in each of MAX_ATTEMPTS, it fails too, or
+ * skips as too noisy if the noise was measured. @e may be NULL.
  */
 #define EXPECT_NOISY(e, value, bound, ...) expect_noisy(SITE(#value), e, value, bound, __VA_ARGS__)
 

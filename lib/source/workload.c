@@ -64,7 +64,8 @@ void work_counted_loop(u64 iterations)
 	for (all = ns / LOOP_INSTRUCTIONS; all >= 2 * iterations;)
 		all /= 2;
 	overhead.loops += saturating_sub(all, iterations);
-	overhead.preemptions += saturating_sub(all, iterations) * LOOP_INSTRUCTIONS >= STALL_NS;
+	/* A turn that is longer than the loop looks like a larger power of two, so use the rate. */
+	overhead.preemptions += ns >= iterations * LOOP_INSTRUCTIONS / loop_rate + STALL_NS;
 }
 
 WORKLOAD void work_touch_pages(u64 pages)

@@ -26,9 +26,9 @@ passes() {
 }
 
 is_too_noisy() {
-	exits 4 "$runner" is_too_noisy
+	exits 4 "$runner" "$1"
 	prints '^ok 1 [^ ]* # SKIP the target is too noisy to judge'
-	prints '^# +5  honest/cases:global.is_too_noisy$'
+	prints "^# +5  honest/cases:global.$1\$"
 }
 
 shows_each_skip() {
@@ -187,7 +187,8 @@ check 'noise that stays' fails_both_ways bad.is_always_noisy '^# +4  honest/case
 check 'an undercount fails at once' fails_at_once bad.undercounts_once 'nothing is lost'
 check 'so does an overcount beyond the noise' fails_at_once bad.overcounts_once 'expected 0, got 8'
 check 'noise erases no failure' fails_at_once bad.fails_before_noise 'expected true, got false'
-check 'a target that is too noisy does not pass' is_too_noisy
+check 'a target that is too noisy does not pass' is_too_noisy is_too_noisy
+check 'nor does one with measured noise in each attempt' is_too_noisy is_always_preempted
 check 'a pass on one CPU hides no skip on another' shows_each_skip
 check 'a binary prints the summary' summarises_by_hand
 check "the harness's macros work" stock_macros_work
