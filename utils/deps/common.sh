@@ -27,30 +27,64 @@ make_scratch() {
 	trap 'exit 130' HUP INT TERM
 }
 
-# debian_apt TOOL ARGUMENT...: apt for $debian_arch, on private lists. Needs no root, and
-# changes nothing in the system.
+# debian_apt TOOL ARGUMENT...: apt for $debian_arch, with its state in $apt_state. Needs no root,
+# and changes nothing in the system.
 debian_apt() {
 	tool=$1
 	shift
+	[ ! -e "$apt_state/sources.list" ] ||
+		set -- -o Dir::Etc::SourceList="$apt_state/sources.list" -o Dir::Etc::SourceParts=- "$@"
 	"$tool" -o APT::Architecture="$debian_arch" -o APT::Architectures="$debian_arch" \
-		-o Dir::State::Lists="$scratch/apt/lists" -o Dir::State::status="$scratch/apt/status" \
-		-o Dir::Cache="$scratch/apt/cache" -o APT::Sandbox::User="$(id -un)" \
+		-o Dir::State::Lists="$apt_state/lists" -o Dir::State::status=/dev/null \
+		-o Dir::Cache="$apt_state" -o APT::Sandbox::User="$(id -un)" \
 		-o Acquire::Languages=none "$@"
 }
 
-# debian_open ARCH
+# debian_open ARCH: the packages of this machine's own apt sources.
 debian_open() {
-	debian_arch=$1
+	debian_arch=$1 apt_state=$scratch/apt
 	have apt-get || return 1
-	mkdir -p "$scratch/apt/lists/partial" "$scratch/apt/cache"
-	: >"$scratch/apt/status"
+	mkdir -p "$apt_state/lists/partial"
 	# One source that fails to update need not be the one that has the package.
 	debian_apt apt-get update >/dev/null 2>&1 || true
 }
 
-# debian_unpack PACKAGE GLOB: puts the package's files that match under $scratch/root.
+archive_sources() {
+	mirror=${PMU_SELFTESTS_DEBIAN_MIRROR:-http://deb.debian.org/debian}
+	# Old kernels are wanted, so an index that has expired does no harm.
+	for suite in bookworm bookworm-backports trixie trixie-backports sid; do
+		echo "deb [signed-by=$keyring check-valid-until=no] $mirror $suite main"
+	done
+	for suite in bookworm trixie; do
+		echo "deb [signed-by=$keyring check-valid-until=no] $mirror-security $suite-security main"
+	done
+}
+
+# archive_open ARCH: the packages of all of Debian's current suites, on any machine that has apt and
+# Debian's keyring. The index is kept for a day.
+archive_open() {
+	debian_arch=$1 apt_state=$cache/debian/$1
+	keyring=${PMU_SELFTESTS_DEBIAN_KEYRING:-/usr/share/keyrings/debian-archive-keyring.gpg}
+	if ! have apt-get || [ ! -r "$keyring" ]; then
+		say "Debian's archive needs apt and debian-archive-keyring"
+		return 1
+	fi
+	mkdir -p "$apt_state/lists/partial" || return 1
+	(
+		flock 9
+		[ -z "$(find "$apt_state/kernels" -mtime 0 -size +0 2>/dev/null)" ] || exit 0
+		say "reading the index of Debian's archive for $1"
+		archive_sources >"$apt_state/sources.list"
+		# Not every suite has every architecture.
+		debian_apt apt-get update >/dev/null 2>&1 || true
+		debian_apt apt-cache show --all-versions '^linux-(binary|image|source)-[0-9]' 2>/dev/null |
+			awk '/^Package:/ { name = $2 } /^Version:/ { print name, $2 }' >"$apt_state/kernels"
+	) 9>"$apt_state/lock"
+}
+
+# debian_unpack PACKAGE[=VERSION] GLOB: puts the package's files that match under $scratch/root.
 debian_unpack() {
 	mkdir -p "$scratch/root"
 	(cd "$scratch" && debian_apt apt-get download "$1") >/dev/null 2>&1 &&
-		dpkg-deb --fsys-tarfile "$scratch/$1"_*.deb | tar -x -C "$scratch/root" --wildcards "$2"
+		dpkg-deb --fsys-tarfile "$scratch/${1%%=*}"_*.deb | tar -x -C "$scratch/root" --wildcards "$2"
 }

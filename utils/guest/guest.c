@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <signal.h>
 
 #include "lib/base/clock.h"
@@ -33,15 +34,24 @@ struct boot {
 	char *error;
 };
 
-static char *build_dir, *default_kernel;
+static const char *build_dir, *kernel_image;
 static bool report_has_begun;
+
+/* 7.3.11, 7.3-rt or latest, unless a file has that name. */
+static bool is_release(const char *kernel)
+{
+	return !strchr(kernel, '/') && access(kernel, F_OK) &&
+	       (isdigit((unsigned char)*kernel) || skip_prefix(kernel, "latest"));
+}
 
 void guest_check_options(const struct options *options)
 {
 	const struct machine *machine = machine_find(options->vm);
 
-	if (options->kernel)
-		machine_check_kernel(machine, options->kernel);
+	if (!options->kernel || is_release(options->kernel))
+		return;
+	machine_check_kernel(machine, options->kernel);
+	kernel_image = options->kernel;
 }
 
 /* The script builds and fetches, and says where things are. Its other lines are for the user. */
@@ -56,13 +66,14 @@ static void prepare(const struct options *options)
 	if (!setting_get("SOURCE"))
 		die("--vm builds the tests for the guest: use a checkout or an installation, not a bundle");
 	script = xasprintf("%s/utils/guest/prepare.sh", setting_get("SOURCE"));
-	process_spawn(&process, (const char *[]) { script, options->vm,
-						   options->kernel ? NULL : "--kernel", NULL });
+	process_spawn(&process,
+		      (const char *[]) { script, options->vm, kernel_image ? NULL : "--kernel",
+					 options->kernel, NULL });
 	while (!process_read_line(&process, &line, deadline)) {
 		if ((value = skip_prefix(line.text, "build=")))
 			build_dir = must(strdup(value));
 		else if ((value = skip_prefix(line.text, "kernel=")))
-			default_kernel = must(strdup(value));
+			kernel_image = must(strdup(value));
 		else
 			fprintf(stderr, "%s\n", line.text);
 	}
@@ -209,8 +220,7 @@ static void boot_once(struct plan *plan, const struct options *options)
 	int byte = 0;
 
 	process_spawn(&boot.qemu,
-		      machine_command(machine_find(options->vm), options,
-				      options->kernel ? options->kernel : default_kernel, path));
+		      machine_command(machine_find(options->vm), options, kernel_image, path));
 	fclose(initramfs);
 	free(path);
 	extend_deadline(&boot, BOOT_SECONDS);

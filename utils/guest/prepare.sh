@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# prepare.sh GUEST [--kernel]: cross-builds the tests, and fetches the default kernel if asked.
+# prepare.sh GUEST [--kernel [RELEASE]]: cross-builds the tests, and fetches a kernel if asked.
 # GUEST_TARGETS in the environment names files of the build to make instead of the tests.
 # Prints build=DIR and kernel=IMAGE for the runner.
 set -eu
@@ -24,6 +24,11 @@ if ! have $triplet-gcc || [ "$($triplet-gcc -print-file-name=libc.a)" = libc.a ]
 fi
 [ -z "$missing" ] || die "--vm $guest needs more tools: sudo apt-get install$missing"
 
+if [ "${2:-}" = --kernel ]; then
+	kernel=$(utils/deps/guest_kernel.sh "$guest" "${3:-}")
+	echo "kernel=$kernel"
+fi
+
 # The host's compiler and flags are not the guest's.
 unset CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS MAKEFLAGS KDIR
 native=${O:-build}
@@ -43,7 +48,3 @@ flock "$build" make -s -j"$(nproc)" O="$build" HEADERS="$native/include" \
 	CROSS_COMPILE=$triplet- LDFLAGS='-static -s' LIBPFM="$libpfm" ${goals:-guest} ||
 	die "the build for $guest failed"
 echo "build=$(cd "$build" && pwd)"
-if [ "${2:-}" = --kernel ]; then
-	kernel=$(utils/deps/guest_kernel.sh "$guest")
-	echo "kernel=$kernel"
-fi
