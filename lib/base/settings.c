@@ -60,6 +60,7 @@ void settings_load(void)
 		.fail_fast = get_switch("FAIL_FAST"),
 		.repeat = repeat ? parse_count("the number of repeats", repeat, MAX_REPEATS) : 1,
 		.guest = setting_get("GUEST"),
+		.qemu = setting_get("QEMU"),
 		.rerun = setting_get("RERUN"),
 	};
 	if (timeout)

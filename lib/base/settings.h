@@ -21,8 +21,8 @@ struct settings {
 	bool fail_fast;
 	unsigned int repeat;
 	unsigned int timeout_seconds;
-	/* Set by the runner alone: the guest's name, and the rerun command's prefix. */
-	const char *guest;
+	/* Set by the runner alone: the guest, QEMU's version, and the rerun command's prefix. */
+	const char *guest, *qemu;
 	const char *rerun;
 };
 

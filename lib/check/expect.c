@@ -158,7 +158,8 @@ struct bound preemption_bound(struct range range, u64 each)
 {
 	u64 noise = overhead.preemptions * each;
 
-	return (struct bound) { range, noise, noise, "the workload was preempted or stalled", true };
+	return (struct bound) { range, noise, noise, "the workload was preempted or stalled",
+				true };
 }
 
 struct bound stall_bound(struct range range)

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ctype.h>
 #include <fnmatch.h>
 #include <strings.h>
 
 #include "lib/harness/known_issues.h"
 #include "lib/base/settings.h"
+#include "lib/base/version.h"
 #include "pmu/file.h"
 
 #define MAX_BYTES (1024 * 1024)
@@ -18,77 +18,57 @@ asm(".pushsection .data\n"
     ".popsection");
 extern char shipped_known_issues[] __attribute__((visibility("hidden")));
 
-/* Reads "6.1" or "6.12.3" as one number. The parts that are left out count as @absent. */
-static const char *parse_version(const char *text, unsigned int absent, u64 *version)
+/* A key has a list of values, or a single one. */
+struct key {
+	const char *name;
+	struct patterns *list;
+	const char **single;
+};
+
+static struct key find_key(struct known_issue *issue, const char *name, unsigned int line)
 {
-	bool more = isdigit((unsigned char)*text);
-
-	*version = 0;
-	for (int part = 0; part < 3; part++) {
-		char *end;
-
-		*version <<= 16;
-		if (!more) {
-			*version |= absent;
-			continue;
-		}
-		*version |= strtoul(text, &end, 10) & 0xffff;
-		more = part < 2 && end[0] == '.' && isdigit((unsigned char)end[1]);
-		text = end + more;
-	}
-	return text + strspn(text, " \t");
-}
-
-/* "6.12", "6.2..6.12", "6.2.." or "..6.12". Both ends belong to the range. */
-static bool parse_kernels(const char *text, u64 *first, u64 *last)
-{
-	const char *rest = parse_version(text, 0, first), *upper = skip_prefix(rest, "..");
-
-	rest = parse_version(upper ? upper + strspn(upper, " \t") : text, 0xffff, last);
-	return !*rest && *first <= *last;
-}
-
-static struct patterns *list_for_key(struct known_issue *issue, const char *key)
-{
-	const struct {
-		const char *key;
-		struct patterns *list;
-	} lists[] = {
-		{ "case", &issue->cases },   { "failure", &issue->failures },
-		{ "arch", &issue->archs },   { "pmu", &issue->pmus },
-		{ "guest", &issue->guests }, { "kernel", &issue->kernels },
+	const struct key keys[] = {
+		{ "defect", NULL, &issue->name }, { "case", &issue->cases },
+		{ "failure", &issue->failures },  { "got", &issue->sides },
+		{ "fatal", NULL, &issue->fatal }, { "arch", &issue->archs },
+		{ "pmu", &issue->pmus },	  { "guest", &issue->guests },
+		{ "kernel", &issue->kernels },	  { "qemu", &issue->qemus },
+		{ "fix", NULL, &issue->fix },	  { "reason", NULL, &issue->reason },
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
-		if (!strcasecmp(key, lists[i].key))
-			return lists[i].list;
-	return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!strcasecmp(name, keys[i].name))
+			return keys[i];
+	die("%s:%u: expected case:, failure:, reason: or another key of docs/known-issues.md, not '%s'",
+	    issue->file, line, name);
 }
 
 /* The reason closes an entry, so blank lines and comments may appear anywhere. */
 static void parse_line(struct known_issue *issue, char *text, unsigned int line)
 {
-	const char *key = strim(strsep(&text, ":")), *value = text ? strim(text) : "";
-	struct patterns *list = list_for_key(issue, key);
-	u64 first, last;
+	struct key key = find_key(issue, strim(strsep(&text, ":")), line);
+	const char *value = text ? strim(text) : "";
+	struct range range;
 
-	if (!list && strcasecmp(key, "reason") != 0)
-		die("%s:%u: expected case:, failure:, arch:, pmu:, guest:, kernel: or reason:, not '%s'",
-		    issue->file, line, key);
 	if (!*value)
-		die("%s:%u: '%s' has no value", issue->file, line, key);
-	if (list == &issue->kernels && !parse_kernels(value, &first, &last))
-		die("%s:%u: '%s' is not a range of kernels, such as 6.2..6.12", issue->file, line,
+		die("%s:%u: '%s' has no value", issue->file, line, key.name);
+	if ((key.list == &issue->kernels || key.list == &issue->qemus) &&
+	    !version_parse_range(value, &range))
+		die("%s:%u: '%s' is not a range of versions, such as 6.2..6.12", issue->file, line,
 		    value);
+	if (key.list == &issue->sides && strcmp(value, "less") != 0 && strcmp(value, "more") != 0)
+		die("%s:%u: got: is 'less' or 'more', not '%s'", issue->file, line, value);
+	if (key.single && *key.single)
+		die("%s:%u: the entry already has a %s:", issue->file, line, key.name);
 	if (!issue->line)
 		issue->line = line;
-	if (list)
-		APPEND(list->items, list->count, value);
-	else if (!issue->cases.count || !issue->failures.count)
-		die("%s:%u: an entry needs a case: and a failure: before its reason:", issue->file,
-		    line);
+	if (key.list)
+		APPEND(key.list->items, key.list->count, value);
 	else
-		issue->reason = value;
+		*key.single = value;
+	if (issue->reason && (!issue->cases.count || !(issue->failures.count || issue->fatal)))
+		die("%s:%u: an entry needs a case:, and a failure: or fatal:, before its reason:",
+		    issue->file, line);
 }
 
 /* A failure that was copied from a web page may have them. */
@@ -162,12 +142,20 @@ static bool is_named(const char *name, const char *glob)
 	return !fnmatch(glob, name, 0);
 }
 
-static bool is_in_range(const char *release, const char *range)
+static struct range range_at(const struct patterns *list, size_t index)
 {
-	u64 version, first, last;
+	struct range range;
 
-	parse_version(release, 0, &version);
-	return parse_kernels(range, &first, &last) && first <= version && version <= last;
+	version_parse_range(list->items[index], &range);
+	return range;
+}
+
+static bool covers(const struct patterns *ranges, u64 version)
+{
+	for (size_t i = 0; i < ranges->count; i++)
+		if (version && in_range(version, range_at(ranges, i)))
+			return true;
+	return !ranges->count;
 }
 
 bool known_issue_names(const struct known_issue *issue, const char *case_name)
@@ -175,16 +163,58 @@ bool known_issue_names(const struct known_issue *issue, const char *case_name)
 	return any(&issue->cases, case_name, text_matches);
 }
 
-bool known_issue_applies(const struct known_issue *issue, const struct issue_scope *scope)
+bool known_issue_fits(const struct known_issue *issue, const struct issue_scope *scope)
 {
 	return any(&issue->guests, scope->guest, is_named) &&
 	       any(&issue->archs, scope->arch, is_named) &&
 	       any(&issue->pmus, scope->pmu, is_named) &&
-	       any(&issue->kernels, scope->kernel_release, is_in_range) &&
 	       known_issue_names(issue, scope->case_name);
+}
+
+bool known_issue_applies(const struct known_issue *issue, const struct issue_scope *scope)
+{
+	return known_issue_fits(issue, scope) && covers(&issue->kernels, scope->kernel) &&
+	       covers(&issue->qemus, scope->qemu);
+}
+
+char *known_issue_describe(const struct known_issue *issue, const struct issue_scope *scope)
+{
+	bool of_qemu = covers(&issue->kernels, scope->kernel);
+	const struct patterns *ranges = of_qemu ? &issue->qemus : &issue->kernels;
+	const char *product = of_qemu ? "QEMU " : "";
+	u64 version = of_qemu ? scope->qemu : scope->kernel, fixed = 0, first = ~0ULL;
+	char text[VERSION_TEXT];
+
+	for (size_t i = 0; i < ranges->count; i++) {
+		struct range range = range_at(ranges, i);
+
+		first = MIN(first, range.min);
+		if (range.max < version)
+			fixed = MAX(fixed, range.max + 1);
+	}
+	if (!fixed)
+		return xasprintf(DEFECT_PREFIX
+				 "%s, first seen in %s%s; its cause may have been backported",
+				 issue->name, product, version_format(text, first));
+	return xasprintf(DEFECT_PREFIX
+			 "%s, fixed in %s%s%s%s%s; a regression or a missing backport",
+			 issue->name, product, version_format(text, fixed),
+			 issue->fix ? " by \"" : "", issue->fix ?: "", issue->fix ? "\"" : "");
+}
+
+const char *failure_side(const char *failure)
+{
+	const char *expected = strstr(failure, ": expected ");
+	u64 min, got;
+
+	if (!expected || sscanf(expected, ": expected%*[^0-9,]%llu", &min) != 1 ||
+	    sscanf(expected, "%*[^,], got %llu", &got) != 1)
+		return NULL;
+	return got < min ? "less" : "more";
 }
 
 bool known_issue_explains(const struct known_issue *issue, const char *failure)
 {
-	return any(&issue->failures, failure, text_matches);
+	return issue->failures.count && any(&issue->failures, failure, text_matches) &&
+	       any(&issue->sides, failure_side(failure), is_named);
 }

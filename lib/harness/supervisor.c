@@ -7,7 +7,6 @@
 #include "lib/base/clock.h"
 #include "lib/case/limits.h"
 #include "lib/harness/kernel_log.h"
-#include "lib/harness/known_issues.h"
 #include "lib/harness/process.h"
 #include "lib/harness/supervisor.h"
 #include "lib/check/values.h"
@@ -24,14 +23,11 @@ struct run {
 	char *output;
 };
 
-static struct known_issues known_issues;
-static struct utsname kernel;
 static u64 announced;
 
 void supervisor_init(void)
 {
-	known_issues_load(&known_issues);
-	uname(&kernel);
+	verdict_init();
 	values_init();
 	process_supervise();
 	limits_probe();
@@ -219,97 +215,6 @@ static void execute_until_valid(const struct test_case *test, unsigned int targe
 	strcpy(run->record.skip_reason, "the target is too noisy to judge: stop other work on it");
 }
 
-static bool applies(const struct known_issue *issue, const struct run *run)
-{
-	const char *arch = is_compat_task() ? "compat" : kernel.machine;
-	const struct issue_scope scope = {
-		.case_name = case_name,
-		.arch = arch,
-		.kernel_release = kernel.release,
-		.guest = settings.guest,
-		.pmu = run->record.pmu,
-	};
-
-	return known_issue_applies(issue, &scope);
-}
-
-/* With @failure NULL, an entry that expects the case to fail. */
-static const struct known_issue *find_issue(const struct run *run, const char *failure)
-{
-	for (size_t i = 0; i < known_issues.count; i++) {
-		const struct known_issue *issue = &known_issues.entries[i];
-
-		if (!applies(issue, run))
-			continue;
-		if (failure && known_issue_explains(issue, failure))
-			return issue;
-		/* An entry for a root cause says nothing about the cases that do not depend on it. */
-		if (!failure && !skip_prefix(issue->failures.items[0], BROKEN_PREFIX))
-			return issue;
-	}
-	return NULL;
-}
-
-/* A user's entry may quote a message that has since been reworded. */
-static void report_stale_issues(const struct run *run, const char *failure)
-{
-	for (size_t i = 0; i < known_issues.count; i++) {
-		const struct known_issue *issue = &known_issues.entries[i];
-
-		if (issue->file == settings.known_issues && applies(issue, run))
-			printf("#   %s:%u names this case, but does not match: %s\n", issue->file,
-			       issue->line, failure);
-	}
-}
-
-/* XFAIL only if each failure has an entry. Otherwise the reason is the root cause, or the name. */
-static struct verdict judge_failures(const struct run *run)
-{
-	char *lines = must(strdup(run->output)), *rest = lines, *line;
-	const char *cause = case_name, *known_reason = NULL;
-	struct verdict verdict = { .code = KSFT_FAIL };
-	unsigned int known = 0;
-
-	while ((line = strsep(&rest, "\n"))) {
-		const char *failure = skip_prefix(line, "# ");
-		const struct known_issue *issue;
-
-		if (!failure || *failure == ' ')
-			continue;
-		if (skip_prefix(failure, BROKEN_PREFIX))
-			cause = failure;
-		issue = find_issue(run, failure);
-		if (!issue)
-			report_stale_issues(run, failure);
-		else if (!known++)
-			known_reason = issue->reason;
-	}
-	if (known >= run->record.failures) {
-		verdict.code = KSFT_XFAIL;
-		cause = known_reason;
-	}
-	snprintf(verdict.reason, sizeof(verdict.reason), "%s", cause);
-	free(lines);
-	return verdict;
-}
-
-static struct verdict judge(const struct run *run)
-{
-	struct verdict verdict = { .code = KSFT_PASS };
-	const struct known_issue *issue = find_issue(run, NULL);
-
-	if (run->record.failures)
-		return judge_failures(run);
-	if (run->record.stopped) {
-		verdict.code = KSFT_SKIP;
-		strcpy(verdict.reason, run->record.skip_reason);
-	} else if (issue) {
-		verdict.code = KSFT_XPASS;
-		snprintf(verdict.reason, sizeof(verdict.reason), "%s", issue->reason);
-	}
-	return verdict;
-}
-
 /* A case gets the worst verdict of its runs: a pass on one PMU hides no skip on another. */
 static int severity(int code)
 {
@@ -333,21 +238,26 @@ struct verdict supervise(const struct test_case *test)
 	unsigned int target = 0, repeats = 0, runs = 0, skips = 0;
 	char *targets;
 	size_t size;
-	FILE *targets_out = must(open_memstream(&targets, &size));
 	struct run run = { 0 };
+	FILE *targets_out;
 
 	case_name = test->name;
 	announce(test);
+	if (verdict_without_running(&result))
+		return result;
+	targets_out = must(open_memstream(&targets, &size));
 	while (repeats < settings.repeat && result.code != KSFT_FAIL) {
 		struct verdict verdict;
 
 		execute_until_valid(test, target, &run);
-		verdict = judge(&run);
+		verdict = verdict_of_run(&run.record, run.output);
 		/* A known failure is shown once, not for each CPU and repeat. */
 		if (result.code != KSFT_XFAIL || verdict.code != KSFT_XFAIL) {
 			fputs(run.output, stdout);
 			if (run.record.failures && run.record.cpu >= 0)
 				print_target(stdout, "", &run.record);
+			if (verdict.code == KSFT_FAIL && skip_prefix(verdict.reason, DEFECT_PREFIX))
+				printf("#   %s\n", verdict.reason);
 		}
 		if (!repeats || verdict.code == KSFT_FAIL)
 			values_print();

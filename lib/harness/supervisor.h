@@ -4,6 +4,7 @@
 #define LIB_HARNESS_SUPERVISOR_H
 
 #include "lib/harness/tap.h"
+#include "lib/harness/verdict.h"
 
 struct test_case {
 	/* AREA/BINARY:fixture.variant.test, and its parts. */
@@ -11,13 +12,6 @@ struct test_case {
 	const char *fixture, *variant, *test;
 	void (*run)(const struct test_case *);
 	void *harness_test, *harness_variant;
-};
-
-struct verdict {
-	/* One of KSFT_*. */
-	int code;
-	/* For a failure, its root cause or else the case's name. */
-	char reason[512];
 };
 
 void supervisor_init(void);

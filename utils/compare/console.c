@@ -185,6 +185,8 @@ bool console_next(struct console *console, struct tap_line *tap)
 		if (find_tap(console, console->joined, tap))
 			console->prefix = tap->prefix;
 		tap->number = number;
+		if (!tap->type && tap->depth)
+			tap->type = LINE_COMMENT;
 		if (tap->type)
 			return true;
 	}

@@ -28,6 +28,8 @@ enum line_type {
 	LINE_NONE,
 	/* Of KUnit, or of another selftest. */
 	LINE_OTHER_RESULT,
+	/* Any other comment. Its own "# " counts towards the depth. */
+	LINE_COMMENT,
 	LINE_VERSION,
 	LINE_SUITE,
 	LINE_KERNEL,

@@ -24,6 +24,9 @@ struct reader {
 	/* How kselftest's names for our binaries begin, and what the current one has shown. */
 	char collection[256];
 	size_t binary_cases, binary_failures;
+	/* What the running case, at this depth, has printed. */
+	char failures[4 * CONSOLE_LINE];
+	unsigned int run_depth;
 };
 
 static void add_problem(struct log *log, const char *state, char *cause)
@@ -93,7 +96,9 @@ static void add_case(struct reader *reader, const struct tap_result *result, uns
 		.reason = must(strdup(result->reason)),
 		.code = result->code,
 		.line = line,
+		.failures = result->code == KSFT_FAIL ? must(strdup(reader->failures)) : NULL,
 	};
+	*reader->failures = '\0';
 	reader->binary_cases++;
 	reader->binary_failures += result->code == KSFT_FAIL;
 }
@@ -175,6 +180,15 @@ static void take_result(struct reader *reader, struct stream *stream, const stru
 	reader->binary_cases = reader->binary_failures = 0;
 }
 
+static void take_comment(struct reader *reader, const struct tap_line *tap)
+{
+	size_t used = strlen(reader->failures);
+
+	if (tap->depth == reader->run_depth + 1 && *tap->text > ' ' &&
+	    used + strlen(tap->text) + 1 < sizeof(reader->failures))
+		sprintf(reader->failures + used, "%s\n", tap->text);
+}
+
 static void take_line(struct reader *reader, const struct tap_line *tap)
 {
 	struct stream *stream = &reader->streams[tap->depth];
@@ -204,6 +218,10 @@ static void take_line(struct reader *reader, const struct tap_line *tap)
 	case LINE_KERNEL:
 		if (!log->kernel && stream->our_line)
 			log->kernel = must(strdup(strim(strchr(tap->text, ':') + 1)));
+		break;
+	case LINE_RUN:
+		*reader->failures = '\0';
+		reader->run_depth = tap->depth;
 		break;
 	case LINE_BINARY_START:
 		reader->binary_cases = reader->binary_failures = 0;
@@ -251,6 +269,7 @@ static void sort_cases(struct log *log)
 			    verdict_name(kept->code), kept->line);
 		free(next->name);
 		free(next->reason);
+		free(next->failures);
 	}
 	log->count = kept + 1 - log->cases;
 }
@@ -263,7 +282,9 @@ void log_read(struct log *log, const char *path)
 	*log = (struct log) { .path = path };
 	console_open(&reader.console, path);
 	while (console_next(&reader.console, &tap))
-		if (tap.depth < MAX_DEPTH)
+		if (tap.type == LINE_COMMENT)
+			take_comment(&reader, &tap);
+		else if (tap.depth < MAX_DEPTH)
 			take_line(&reader, &tap);
 	fclose(reader.console.file);
 	for (int depth = MAX_DEPTH - 1; depth >= 0; depth--)

@@ -12,6 +12,8 @@ struct logged_case {
 	/* One of KSFT_*. */
 	int code;
 	unsigned long line;
+	/* Of a case that failed: its diagnostics that are not indented, each ended by a newline. */
+	char *failures;
 };
 
 /* Reads as "this log is @state: @cause". */

@@ -12,8 +12,10 @@
 #include "utils/runner/report.h"
 
 #define CONSOLE_LINES 60
-/* After this many guest crashes, the remaining cases would show nothing new. */
-#define MAX_BOOTS 3
+/* After this many deaths of the guest, the rest of an area would show nothing new. */
+#define MAX_DEATHS 3
+/* Nor would the rest of the run, after this many boots in a row that each died in their first case. */
+#define MAX_FRUITLESS_BOOTS (2 * MAX_DEATHS)
 /* The guest times its cases out by its own clock, which may be this much slower than ours. */
 #define SLOWDOWN 3
 #define BOOT_SECONDS 30
@@ -72,6 +74,8 @@ static void prepare(const struct options *options)
 	while (!process_read_line(&process, &line, deadline)) {
 		if ((value = skip_prefix(line.text, "build=")))
 			build_dir = must(strdup(value));
+		else if ((value = skip_prefix(line.text, "qemu=")))
+			setting_set("QEMU", value);
 		else if ((value = skip_prefix(line.text, "kernel=")))
 			kernel_image = must(strdup(value));
 		else
@@ -235,16 +239,35 @@ static void boot_once(struct plan *plan, const struct options *options)
 	free(boot.error);
 }
 
+static void give_up_area(struct plan *plan, const char *name)
+{
+	while (plan_current(plan) && in_same_area(plan_current(plan), name))
+		plan_report_result(plan, KSFT_SKIP,
+				   "not run, as the guest keeps dying in this area");
+}
+
 void guest_execute_plan(struct plan *plan, const struct options *options)
 {
-	int boots = 0;
+	int deaths = 0, fruitless = 0;
+	const char *fatal = "";
 
 	prepare(options);
 	if (machine_is_emulated(options))
 		setting_set("GUEST", options->vm);
-	do
+	do {
+		size_t first = plan->next;
+
 		boot_once(plan, options);
-	while (plan_current(plan) && ++boots < MAX_BOOTS);
-	if (plan_current(plan))
-		plan->bail_out = "the guest keeps dying";
+		if (plan->next == plan->count || plan->bail_out)
+			return;
+		fruitless = plan->next <= first + 1 ? fruitless + 1 : 0;
+		if (fruitless == MAX_FRUITLESS_BOOTS) {
+			plan->bail_out = "the guest keeps dying";
+			return;
+		}
+		deaths = in_same_area(plan->cases[plan->next - 1].name, fatal) ? deaths + 1 : 1;
+		fatal = plan->cases[plan->next - 1].name;
+		if (deaths == MAX_DEATHS)
+			give_up_area(plan, fatal);
+	} while (plan_current(plan));
 }

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # prepare.sh GUEST [--kernel [RELEASE]]: cross-builds the tests, and fetches a kernel if asked.
 # GUEST_TARGETS in the environment names files of the build to make instead of the tests.
-# Prints build=DIR and kernel=IMAGE for the runner.
+# Prints qemu=VERSION, kernel=IMAGE and build=DIR for the runner.
 set -eu
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
@@ -24,6 +24,7 @@ if ! have $triplet-gcc || [ "$($triplet-gcc -print-file-name=libc.a)" = libc.a ]
 fi
 [ -z "$missing" ] || die "--vm $guest needs more tools: sudo apt-get install$missing"
 
+qemu-system-$qemu --version | sed -n '1s/.*version \([0-9.]*\).*/qemu=\1/p'
 if [ "${2:-}" = --kernel ]; then
 	kernel=$(utils/deps/guest_kernel.sh "$guest" "${3:-}")
 	echo "kernel=$kernel"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmu: shows what a machine's PMUs have, and counts the events of a command. */
 #include "utils/compare/compare.h"
+#include "utils/compare/entries.h"
 #include "utils/pmu/tool.h"
 
 static const struct command {
@@ -12,13 +13,14 @@ static const struct command {
 	{ "encode", "the attributes that a name stands for", encode_main },
 	{ "count", "count events while a command runs", count_main },
 	{ "compare", "what changed between two saved runs of the suite", compare_main },
+	{ "known-issues", "a known-issues file for the failures of a saved run", entries_main },
 };
 
 static int print_help(void)
 {
 	puts("Usage: pmu COMMAND [--json] [--help] [ARGUMENT...]\n");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		printf("  %-9s%s\n", commands[i].name, commands[i].summary);
+		printf("  %-14s%s\n", commands[i].name, commands[i].summary);
 	puts("\nThe man page pmu(1) describes the names of events.");
 	finish_output(stdout);
 	return 0;

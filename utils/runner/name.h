@@ -16,6 +16,11 @@ static inline bool in_same_binary(const char *name, const char *other)
 	return !strncmp(name, other, binary_length(name) + 1);
 }
 
+static inline bool in_same_area(const char *name, const char *other)
+{
+	return !strncmp(name, other, strcspn(name, "/") + 1);
+}
+
 /* Where the variant is, or would be in a name without one. */
 static inline const char *name_variant(const char *name, size_t *length)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/case/case.h"
 #include "lib/base/clock.h"
+#include "lib/harness/known_issues.h"
 #include "lib/harness/summary.h"
 #include "utils/runner/name.h"
 #include "utils/runner/record.h"
@@ -51,9 +52,12 @@ void record_measurement(const char *text)
 
 static const char *root_cause(const struct result *result)
 {
-	for (size_t i = result->diagnostic_count; i--;)
-		if (skip_prefix(result->diagnostics[i], BROKEN_PREFIX))
-			return result->diagnostics[i];
+	for (size_t i = result->diagnostic_count; i--;) {
+		const char *text = result->diagnostics[i];
+
+		if (skip_prefix(text, BROKEN_PREFIX) || skip_prefix(text, "  " DEFECT_PREFIX))
+			return text + strspn(text, " ");
+	}
 	return NULL;
 }
 

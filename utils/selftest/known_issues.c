@@ -2,6 +2,7 @@
 /* The parser of known-issues files, and where an entry applies. */
 #include "kselftest_harness.h"
 
+#include "lib/base/version.h"
 #include "lib/harness/known_issues.h"
 
 #define ENTRY "case: group/*\nfailure: counts too much\nreason: it is known\n"
@@ -89,6 +90,9 @@ TEST(bad_line_is_named)
 		{ ENTRY "case: x\nfailure: y\n", "file:4: the entry does not end" },
 		{ "kernel: 6.12..6.1\n", "file:1: '6.12..6.1' is not a range" },
 		{ "kernel: new\n", "file:1: 'new' is not a range" },
+		{ "qemu: 7.2-8\n", "file:1: '7.2-8' is not a range" },
+		{ "got: 4\n", "file:1: got: is 'less' or 'more'" },
+		{ "fix: a\nfix: b\n", "file:2: the entry already has a fix:" },
 		{ "# a\rcase: x\rfailure: y\rreason: z\r", "file:1: lines must end" },
 	};
 
@@ -99,7 +103,17 @@ TEST(bad_line_is_named)
 	}
 }
 
-static const struct issue_scope here = { "group/gate:a.b", "aarch64", "6.12.9-rc1", NULL, "armv8" };
+static struct issue_scope here = { .case_name = "group/gate:a.b",
+				   .arch = "aarch64",
+				   .pmu = "armv8" };
+
+static struct issue_scope on_kernel(const char *release)
+{
+	struct issue_scope scope = here;
+
+	scope.kernel = version_parse(release);
+	return scope;
+}
 
 static bool applies(const char *condition, struct issue_scope scope)
 {
@@ -112,12 +126,51 @@ static bool applies(const char *condition, struct issue_scope scope)
 
 TEST(kernel_ranges_include_both_ends)
 {
-	EXPECT_TRUE(applies("kernel: 6.12", here));
-	EXPECT_TRUE(applies("kernel: 6.12.9..", here));
-	EXPECT_TRUE(applies("kernel: 6.2 .. 6.12.9", here));
-	EXPECT_FALSE(applies("kernel: 6.12.10..", here));
-	EXPECT_FALSE(applies("kernel: ..6.12.8", here));
-	EXPECT_FALSE(applies("kernel: 6.1", here));
+	struct issue_scope scope = on_kernel("6.12.9-rc1");
+
+	EXPECT_TRUE(applies("kernel: 6.12", scope));
+	EXPECT_TRUE(applies("kernel: 6.12.9..", scope));
+	EXPECT_TRUE(applies("kernel: 6.2 .. 6.12.9", scope));
+	EXPECT_FALSE(applies("kernel: 6.12.10..", scope));
+	EXPECT_FALSE(applies("kernel: ..6.12.8", scope));
+	EXPECT_FALSE(applies("kernel: 6.1", scope));
+}
+
+TEST(debian_6_1_has_its_release_in_the_build_string)
+{
+	EXPECT_EQ(version_parse("6.1.197"),
+		  version_of_kernel("6.1.0-50-arm64", "#1 SMP Debian 6.1.197-1 (2026-12-20)"));
+	EXPECT_EQ(version_parse("6.1.0"), version_of_kernel("6.1.0", "#1 SMP 2026-12-20"));
+}
+
+TEST(qemu_ranges_hold_only_under_qemu)
+{
+	struct issue_scope old = here, new = here;
+
+	old.qemu = version_parse("7.2.22");
+	new.qemu = version_parse("10.0.2");
+	EXPECT_TRUE(applies("qemu: ..7.2", old));
+	EXPECT_FALSE(applies("qemu: ..7.2", new));
+	EXPECT_FALSE(applies("qemu: ..7.2", here));
+}
+
+TEST(defect_outside_its_range_names_the_nearest_fix)
+{
+	static const char *const told[][2] = {
+		{ "6.12.30", "leak, fixed in 6.12.21 by \"Plug it\"; a regression" },
+		{ "7.3.1", "leak, fixed in 7.1.8 by \"Plug it\"; a regression" },
+		{ "6.1.9", "leak, first seen in 6.5;" },
+	};
+	const struct known_issue *issue = parse(
+		"defect: leak\nkernel: 6.5..6.12.20\nkernel: 6.13..7.1.7\nfix: Plug it\n" ENTRY);
+
+	for (size_t i = 0; i < ARRAY_SIZE(told); i++) {
+		struct issue_scope scope = on_kernel(told[i][0]);
+		char *text = known_issue_describe(issue, &scope);
+
+		EXPECT_STREQ(told[i][1], strstr(text, told[i][1]) ? told[i][1] : text);
+		free(text);
+	}
 }
 
 TEST(each_kind_of_condition_must_hold)
@@ -139,6 +192,18 @@ TEST(only_the_described_failure_is_explained)
 
 	EXPECT_TRUE(known_issue_explains(issue, "a.c:1: it counts too much: 7"));
 	EXPECT_FALSE(known_issue_explains(issue, "a.c:1: it counts too little: 7"));
+}
+
+TEST(only_the_described_side_is_explained)
+{
+	const struct known_issue *issue = parse("got: less\n" ENTRY);
+
+	EXPECT_TRUE(
+		known_issue_explains(issue, "a.c:1: n: expected 4 to 5, got 3; counts too much"));
+	EXPECT_FALSE(
+		known_issue_explains(issue, "a.c:1: n: expected 4 to 5, got 6; counts too much"));
+	EXPECT_FALSE(
+		known_issue_explains(issue, "a.c:1: n: expected READ, got none; counts too much"));
 }
 
 TEST_HARNESS_MAIN

@@ -86,6 +86,39 @@ points_out_a_stale_entry() {
 	prints '# XFAIL new$'
 }
 
+# defect RANGE KEY: an entry for bad.fails on these kernels.
+defect() {
+	printf '%s\n' 'defect: sums' 'case: *bad.fails' "$2" "kernel: $1" 'fix: Add up' 'reason: wrong' \
+		>"$tmp/issues"
+}
+
+names_a_defect() {
+	defect 3.0.. 'failure: sums are large'
+	exits 0 "$runner" --known-issues "$tmp/issues" '*bad.fails'
+	prints '# XFAIL sums: wrong$'
+	defect ..3.0.7 'failure: sums are large'
+	exits 1 "$runner" --known-issues "$tmp/issues" '*bad.fails'
+	prints '^#   this is defect sums, fixed in 3.0.8 by "Add up"; a regression or a missing backport$'
+	prints '^# +1  this is defect sums,'
+}
+
+spares_a_fatal_case() {
+	defect 3.0.. 'fatal: hangs the kernel'
+	exits 4 "$runner" --known-issues "$tmp/issues" '*bad.fails'
+	prints '# SKIP not run without --strict, as it hangs the kernel: sums$'
+	defect ..3.0.7 'fatal: hangs the kernel'
+	exits 1 "$runner" --known-issues "$tmp/issues" '*bad.fails'
+}
+
+turns_a_log_into_known_issues() {
+	exits 1 "$runner" '*bad.fails' '*bad.fails_twice'
+	"$sanitized/pmu" known-issues "$tmp/out" >"$tmp/issues" || fail 'pmu known-issues failed'
+	exits 0 "$runner" --known-issues "$tmp/issues" '*bad.fails' '*bad.fails_twice'
+	prints '^# Totals: pass:0 fail:0 xfail:2 '
+	sed '$d' "$tmp/out" | head -n 12 >"$tmp/cut"
+	refuses 'truncated' "$sanitized/pmu" known-issues "$tmp/cut"
+}
+
 # fails_both_ways CASE MESSAGE: under the runner and by hand.
 fails_both_ways() {
 	exits 1 "$runner" "honest/cases:$1"
@@ -197,6 +230,9 @@ check 'TEST_SIGNAL does not compile' does_not_compile TEST_SIGNAL '(t, 1) {}'
 check 'TEST_F_SIGNAL does not compile' does_not_compile TEST_F_SIGNAL '(f, t, 1) {}'
 check 'XFAIL_ADD does not compile' does_not_compile XFAIL_ADD '(f, v, t);'
 check 'a known issue with an old text is pointed out' points_out_a_stale_entry
+check 'a defect is named, inside its range and outside' names_a_defect
+check 'a case that is fatal to this kernel is not run' spares_a_fatal_case
+check 'a log becomes a known-issues file' turns_a_log_into_known_issues
 check 'a crash' fails_both_ways bad.crashes 'killed by signal 9'
 check 'a crash gets no second run' fails_both_ways bad.dies_once_while_disturbed 'signal 9'
 check 'an early exit' fails_both_ways bad.exits_early 'exited before its end'

@@ -93,12 +93,15 @@ passes_in_a_guest() {
 	has_verdicts '\.instructions\.' $first_areas overflow sample
 }
 
-# A checkout whose only test is lib/fatal.c, here and in the guest.
+# A checkout whose only tests are lib/fatal.c and one of a later area, here and in the guest.
 stage_fatal_cases() {
-	GUEST_TARGETS='init self/lib/fatal' utils/guest/prepare.sh arm64 --kernel >"$tmp/prepared" || exit
+	GUEST_TARGETS='init self/lib/fatal tests/time/bracket' utils/guest/prepare.sh arm64 --kernel \
+		>"$tmp/prepared" || exit
 	guest=$(sed -n 's/^build=//p' "$tmp/prepared")
 	install -D "$plain/self/lib/fatal" "$tmp/fatal/native/lib/fatal"
 	install -D "$guest/self/lib/fatal" "$tmp/fatal/tests/lib/fatal"
+	install -D "$plain/tests/time/bracket" "$tmp/fatal/native/time/bracket"
+	install -D "$guest/tests/time/bracket" "$tmp/fatal/tests/time/bracket"
 	cp "$guest/init" "$tmp/fatal"
 	printf '#!/bin/sh\necho "build=%s"\necho "%s"\n' "$tmp/fatal" "$(grep ^kernel= "$tmp/prepared")" |
 		install -D /dev/stdin "$tmp/fatal/utils/guest/prepare.sh"
@@ -108,13 +111,22 @@ stage_fatal_cases() {
 # dies CASE HOW CONSOLE-TEXT
 dies() {
 	stage_fatal_cases
-	exits 1 "$runner" --vm arm64 --timeout 2 --append pmu_selftests_may_end_this_kernel=1 "$1" passes
+	exits 1 "$runner" --vm arm64 --timeout 2 --append pmu_selftests_may_end_this_kernel=1 "$1" '*.passes'
 	sed "/^not ok 1 lib\/fatal:global.$1\$/q" "$tmp/out" >"$tmp/before"
 	prints "^not ok 1 lib/fatal:global.$1\$"
 	grep -q "the guest $2" "$tmp/before" || fail "it does not say that the guest $2"
 	grep -q "^#   console: .*$3" "$tmp/before" || fail "the console's last lines are missing"
 	# A new guest takes the rest.
 	prints '^ok 2 lib/fatal:global.passes$'
+}
+
+outlives_a_fatal_area() {
+	stage_fatal_cases
+	exits 1 "$runner" --vm arm64 --append pmu_selftests_may_end_this_kernel=1 panics crashes \
+		'*.passes' 'time/*.page_faults.*'
+	prints '^not ok 3 lib/fatal:global.crashes_again$'
+	prints '^ok 4 lib/fatal:global.passes # SKIP not run, as the guest keeps dying in this area$'
+	has_verdicts page_faults time
 }
 
 never_boots() {
@@ -155,6 +167,7 @@ fi
 check 'the suite passes in an arm64 guest, with hardware verdicts' passes_in_a_guest
 check 'a guest that panics fails its case' dies panics died 'Kernel panic'
 check 'a guest that hangs fails its case' dies hangs hung 'System halted'
+check 'a guest that keeps dying in one area runs the others' outlives_a_fatal_area
 check 'a guest that never boots is status 2' never_boots
 check 'no QEMU is one line' lacks_tool qemu-system-aarch64 qemu-system-arm
 check 'no cross compiler is one line' lacks_tool aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu

@@ -14,10 +14,25 @@ static void require_consent(void)
 		case_skip("this kernel is to stay alive");
 }
 
-TEST(panics)
+static void panic(void)
 {
 	require_consent();
 	ASSERT_OK(system_write("/proc/sysrq-trigger", "c"));
+}
+
+TEST(panics)
+{
+	panic();
+}
+
+TEST(crashes)
+{
+	panic();
+}
+
+TEST(crashes_again)
+{
+	panic();
 }
 
 TEST(hangs)
