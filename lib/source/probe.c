@@ -27,6 +27,15 @@ static void judge_open_error(struct probe_result *result, const struct source *s
 			     event_explain_open(e, error));
 }
 
+/* A failed call is left to the cases. */
+static bool counts_up_to_a_disable(const struct source *source, struct event *e)
+{
+	u64 before = e->result.value;
+
+	source_work(source, 1);
+	return event_disable(e) || event_read(e) || e->result.value != before;
+}
+
 /* Only a gross fault is a broken prerequisite. tests/counting checks the value. */
 static void judge_count(struct probe_result *result, const struct source *source, struct event *e)
 {
@@ -41,6 +50,9 @@ static void judge_count(struct probe_result *result, const struct source *source
 		probe_broken(result, "%s opens but never runs", e->name);
 	else if (!e->result.value && source->per_unit)
 		probe_broken(result, "%s runs but counts nothing", e->name);
+	else if (source_is_clock(source) && !counts_up_to_a_disable(source, e))
+		probe_broken(result, "%s loses what it counted since the last read() when it stops",
+			     e->name);
 }
 
 static void probe_source(struct probe_result *result, const void *subject)

@@ -66,15 +66,19 @@ static void shrink(struct sequence *sequence, const struct model *initial,
 	}
 }
 
+static bool expect_no_mismatch(const struct mismatch *mismatch)
+{
+	const char *result = mismatch->error ? errno_name(mismatch->error) : "success";
+
+	return EXPECT_VALUE(result, "success", "the kernel matches the model in the last step") &&
+	       EXPECT_VALUE(mismatch->seen, mismatch->expected,
+			    "the kernel matches the model in %s of %s", mismatch->field,
+			    mismatch->event.name);
+}
+
 static void report_mismatch(u64 seed, const struct sequence *sequence,
 			    const struct mismatch *mismatch)
 {
-	if (mismatch->error)
-		printf("#   the last step fails with %s\n", errno_name(mismatch->error));
-	else
-		printf("#   %s of e%d: expected %llu to %llu, got %llu\n", mismatch->field,
-		       sequence->steps[mismatch->step].slot, mismatch->expected.min,
-		       mismatch->expected.max, mismatch->seen);
 	event_report(&mismatch->event);
 	printf("#   after these steps:\n");
 	for (size_t i = 0; i <= mismatch->step; i++)
@@ -95,13 +99,13 @@ static void run_sequences(const FIXTURE_VARIANT(random) * variant, const struct 
 	for (u64 seed = first; seed < first + count; seed++) {
 		struct sequence sequence;
 		struct mismatch mismatch;
-		bool agrees;
 
 		sequence_generate(&sequence, seed, variant->sources, MAX_SOURCES, initial->swaps);
-		agrees = model_run(&sequence, initial, &mismatch);
-		if (!agrees)
+		if (model_run(&sequence, initial, &mismatch))
+			mismatch = (struct mismatch) { .field = "", .event.name = "" };
+		else
 			shrink(&sequence, initial, &mismatch);
-		if (!EXPECT_THAT(agrees, "the kernel matches the model")) {
+		if (!expect_no_mismatch(&mismatch)) {
 			report_mismatch(seed, &sequence, &mismatch);
 			return;
 		}
