@@ -33,7 +33,6 @@ static void try_rows(const struct row *rows, size_t count)
 TEST(reserved)
 {
 	static const struct row rows[] = {
-		{ "attr.__reserved_1 must be zero", EINVAL, { .__reserved_1 = 1 << 25 } },
 		{ "attr.__reserved_2 must be zero", EINVAL, { .__reserved_2 = 1 } },
 		{ "unknown sample_type bits are rejected", EINVAL, { .sample_type = 1ULL << 63 } },
 		{ "unknown sample_type bits are rejected", EINVAL, { .sample_type = 1ULL << 31 } },
@@ -51,6 +50,11 @@ TEST(reserved)
 	struct event e;
 
 	try_rows(rows, ARRAY_SIZE(rows));
+	/* The width of __reserved_1 depends on the header. */
+	event_init_dummy(&e);
+	e.attr.__reserved_1--;
+	e.attr.__reserved_1 ^= e.attr.__reserved_1 >> 1;
+	EXPECT_ERRNO(event_open(&e), EINVAL, "attr.__reserved_1 must be zero");
 	/* The Linux 6.12.0 header does not name aux_action, the u32 before sig_data. */
 	event_init_dummy(&e);
 	memcpy(e.attr_padding + offsetof(struct perf_event_attr, sig_data) - sizeof(action),

@@ -43,8 +43,8 @@ has_each_name() {
 }
 
 notices_new_names() {
-	sed 's/\(__reserved_1 *\): 26/new_bit : 1, \1: 25/; s/^\tPERF_RECORD_MAX,/PERF_RECORD_NEW,&/
-		s/^\t__u64\tsig_data;/& __u64 new_field;/
+	sed 's/__reserved_1 *:/new_bit : 1, &/; s/^\tPERF_RECORD_MAX,/PERF_RECORD_NEW,&/
+		s/^\t__u64\s*sig_data;/& __u64 new_field;/
 		s/^#define PERF_EVENT_IOC_ID/#define PERF_EVENT_IOC_NEW 1\n&/' "$header" >"$tmp/new.h"
 	exits 0 missing_names "$tmp/new.h"
 	for name in attr.new_bit attr.new_field PERF_RECORD_NEW PERF_EVENT_IOC_NEW; do
