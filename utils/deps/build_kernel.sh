@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # build_kernel.sh [OPTION...] GUEST [FRAGMENT...]
 #
-# Builds a kernel from tinyconfig, configs/base.config, configs/GUEST.config and each
+# Builds Linux 6.12 from tinyconfig, configs/base.config, configs/GUEST.config and each
 # configs/FRAGMENT.config, and prints the path of its image. Each choice of fragments keeps its
 # objects in the cache. A configs/FRAGMENT.mk is read by each of the kernel's makefiles.
 #
@@ -13,6 +13,8 @@ set -eu
 here=$(CDPATH='' cd "$(dirname "$0")" && pwd) || exit 2
 # shellcheck source=utils/deps/common.sh
 . "$here/common.sh"
+# shellcheck source=utils/deps/toolchain.sh
+. "$here/toolchain.sh"
 
 overlay='' copy='' configure_only=''
 while [ $# -ge 2 ]; do
@@ -27,12 +29,12 @@ done
 [ $# -ge 1 ] || die "usage: build_kernel.sh [OPTION...] GUEST [FRAGMENT...]"
 [ -z "$overlay" ] || [ -d "$overlay" ] || die "$overlay is not a directory"
 
+find_toolchain "$1"
 case $1 in
-arm64) arch=arm64 triplet=aarch64-linux-gnu image=arch/arm64/boot/Image ;;
-riscv64) arch=riscv triplet=riscv64-linux-gnu image=arch/riscv/boot/Image ;;
-ppc64le) arch=powerpc triplet=powerpc64le-linux-gnu image=vmlinux ;;
-x86_64) arch=x86_64 triplet=x86_64-linux-gnu image=arch/x86/boot/bzImage ;;
-*) die "unknown guest '$1'" ;;
+arm64) arch=arm64 image=arch/arm64/boot/Image ;;
+riscv64) arch=riscv image=arch/riscv/boot/Image ;;
+ppc64le) arch=powerpc image=vmlinux ;;
+x86_64) arch=x86_64 image=arch/x86/boot/bzImage ;;
 esac
 
 wanted='' makefiles=''
@@ -42,9 +44,9 @@ for name in base "$@"; do
 "
 	[ ! -r "$here/configs/$name.mk" ] || makefiles="$makefiles $here/configs/$name.mk"
 done
-for tool in $triplet-gcc flex bison bc; do
+for tool in "${cross}gcc" flex bison bc; do
 	have "$tool" ||
-		die "a kernel needs: sudo apt-get install gcc-$(echo $triplet | tr _ -) flex bison bc"
+		die "a kernel's build needs $tool; on Debian: sudo apt-get install $gcc_package flex bison bc"
 done
 
 tree=$("$here/kernel_tree.sh")
@@ -56,7 +58,7 @@ flock 9
 # The same source gives the same image, so that results can be kept by its checksum.
 kbuild() {
 	env -i PATH="$PATH" MAKEFILES="$makefiles" make -s -C "$tree" O="$objects" -j"$(nproc)" \
-		ARCH=$arch CROSS_COMPILE=$triplet- KBUILD_BUILD_USER=pmu KBUILD_BUILD_HOST=selftests \
+		ARCH="$arch" CROSS_COMPILE="$cross" KBUILD_BUILD_USER=pmu KBUILD_BUILD_HOST=selftests \
 		KBUILD_BUILD_VERSION=1 KBUILD_BUILD_TIMESTAMP=2020-01-01 "$@" 9>&-
 }
 
@@ -91,11 +93,11 @@ if [ -n "$configure_only" ]; then
 	exit
 fi
 apply_overlay
-kbuild "$(basename $image)" >&2 || die "the kernel's build failed, in $objects"
+kbuild "$(basename "$image")" >&2 || die "the kernel's build failed, in $objects"
 if [ -n "$copy" ]; then
 	mkdir -p "$copy"
 	cp "$objects/$image" "$objects/System.map" "$objects/.config" "$copy"
-	echo "$copy/$(basename $image)"
+	echo "$copy/$(basename "$image")"
 else
 	echo "$objects/$image"
 fi

@@ -27,6 +27,50 @@ make_scratch() {
 	trap 'exit 130' HUP INT TERM
 }
 
+# checksum PATH: of a file, or of all the files in a directory.
+checksum() {
+	find "$1" -type f | LC_ALL=C sort | while IFS= read -r file; do cat "$file"; done | cksum
+}
+
+is_intact() {
+	[ -s "$1" ] && [ "$(checksum "$1")" = "$(cat "$1.cksum" 2>/dev/null)" ]
+}
+
+# cached PATH COMMAND...: unless PATH in the cache is intact, COMMAND makes it, as $scratch/new.
+# Fails if COMMAND does, and ends the script if COMMAND dies.
+cached() {
+	! is_intact "$1" || return 0
+	(
+		entry=${1:?}
+		shift
+		make_scratch
+		exec 8>"$entry.lock"
+		flock 8
+		# A concurrent build may have made it meanwhile.
+		! is_intact "$entry" || exit 0
+		[ ! -e "$entry.cksum" ] || [ ! -e "$entry" ] || say "$entry is damaged: replacing it"
+		"$@" && rm -rf "${entry:?}" && checksum "$scratch/new" >"$entry.cksum" &&
+			mv "$scratch/new" "$entry" || exit 1
+	) || case $? in 1) return 1 ;; *) exit 2 ;; esac
+}
+
+# unpack_source TARBALL [FILE...]: a kernel's source, or these files of it, as $scratch/new.
+# BusyBox's tar and xzcat will do.
+unpack_source() {
+	have xzcat || die "unpacking the kernel's source needs xz"
+	tarball=$1
+	shift
+	top=$(xzcat <"$tarball" 2>/dev/null | tar -t 2>/dev/null | head -n 1 | cut -d / -f 1)
+	[ -n "$top" ] || die "$tarball is damaged: remove it"
+	for file; do
+		shift
+		set -- "$@" "$top/$file"
+	done
+	XZ_DEFAULTS=-T0 xzcat <"$tarball" 2>"$scratch/log" | tar -x -C "$scratch" "$@" 2>>"$scratch/log" ||
+		die "cannot unpack $tarball: $(head -n 1 "$scratch/log")"
+	mv "$scratch/$top" "$scratch/new"
+}
+
 # debian_apt TOOL ARGUMENT...: apt for $debian_arch, with its state in $apt_state. Needs no root,
 # and changes nothing in the system.
 debian_apt() {
@@ -60,16 +104,20 @@ archive_sources() {
 	done
 }
 
+archive_is_usable() {
+	keyring=${PMU_SELFTESTS_DEBIAN_KEYRING:-/usr/share/keyrings/debian-archive-keyring.gpg}
+	have apt-get && [ -r "$keyring" ]
+}
+
 # archive_open ARCH: the packages of all of Debian's current suites, on any machine that has apt and
 # Debian's keyring. The index is kept for a day.
 archive_open() {
 	debian_arch=$1 apt_state=$cache/debian/$1
-	keyring=${PMU_SELFTESTS_DEBIAN_KEYRING:-/usr/share/keyrings/debian-archive-keyring.gpg}
-	if ! have apt-get || [ ! -r "$keyring" ]; then
+	if ! archive_is_usable; then
 		say "Debian's archive needs apt and debian-archive-keyring"
 		return 1
 	fi
-	mkdir -p "$apt_state/lists/partial" || return 1
+	mkdir -p "$apt_state/lists/partial" 2>/dev/null || return 1
 	(
 		flock 9
 		[ -z "$(find "$apt_state/kernels" -mtime 0 -size +0 2>/dev/null)" ] || exit 0

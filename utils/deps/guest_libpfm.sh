@@ -11,16 +11,12 @@ dir=$cache/libpfm-$1
 failed=$dir.failed
 
 fetch() {
-	make_scratch
-	debian_open "$1" && debian_unpack libpfm4-dev './usr/*' || return 1
-	mkdir "$scratch/libpfm"
-	mv "$scratch"/root/usr/lib/*/libpfm.a "$scratch/root/usr/include/perfmon" "$scratch/libpfm"
-	# A concurrent build may have finished first.
-	mv -T "$scratch/libpfm" "$dir" 2>/dev/null || [ -d "$dir" ]
+	debian_open "$1" && debian_unpack libpfm4-dev './usr/*' && mkdir "$scratch/new" &&
+		mv "$scratch"/root/usr/lib/*/libpfm.a "$scratch/root/usr/include/perfmon" "$scratch/new"
 }
 
-if [ ! -d "$dir" ] && [ -z "$(find "$failed" -mtime 0 2>/dev/null)" ] && ! (fetch "$1"); then
+if [ -z "$(find "$failed" -mtime 0 2>/dev/null)" ] && ! (cached "$dir" fetch "$1"); then
 	say "cannot fetch Debian's libpfm4-dev for $1, so the guest has no vendor events"
 	touch "$failed" 2>/dev/null || true
 fi
-if [ -d "$dir" ]; then echo "$dir"; else echo no; fi
+if is_intact "$dir"; then echo "$dir"; else echo no; fi

@@ -6,30 +6,22 @@ set -eu
 . "$(dirname "$0")/common.sh"
 
 destination=${1:?}
-tree=${2:-$cache/headers}
+tree=${2:-}
 harness=tools/testing/selftests/kselftest_harness.h
 files="tools/testing/selftests/kselftest.h include/uapi/linux/perf_event.h
 	include/uapi/linux/hw_breakpoint.h $harness"
 
-fill_cache() {
-	have xz || die "xz is missing: apt-get install xz-utils"
-	tarball=$("$(dirname "$0")/kernel_source.sh")
-	make_scratch
-	mkdir "$scratch/headers"
-	# shellcheck disable=SC2086
-	printf '*/%s\n' $files >"$scratch/names"
-	xz -T0 -dc "$tarball" | tar -x -C "$scratch/headers" --strip-components=1 --wildcards \
-		--no-wildcards-match-slash -T "$scratch/names" || die "$tarball is damaged: remove it"
-	# A concurrent build may have finished first.
-	mv -T "$scratch/headers" "$tree" 2>/dev/null || [ -d "$tree" ]
-}
-
 # A source archive includes its own.
-if [ -z "${2:-}" ] && [ -d kernel-headers ]; then
+if [ -z "$tree" ] && [ -d kernel-headers ]; then
 	mkdir -p "$destination"
 	exec cp -R kernel-headers/. "$destination"
 fi
-[ -n "${2:-}" ] || [ -d "$tree" ] || fill_cache
+if [ -z "$tree" ]; then
+	tarball=$("$(dirname "$0")/kernel_source.sh")
+	tree=$cache/headers-$(basename "$tarball" .tar.xz | sed 's/.*-//')
+	# shellcheck disable=SC2086
+	cached "$tree" unpack_source "$tarball" $files || die "cannot write $tree"
+fi
 for file in $files; do
 	[ -r "$tree/$file" ] || die "$tree has no $file: set KDIR= to a Linux source tree"
 done

@@ -17,11 +17,8 @@ fetch() {
 	export APT_CONFIG="$scratch/apt.conf"
 	debian_open amd64 && cd "$scratch" &&
 		debian_apt apt-get source --download-only pytest >/dev/null 2>&1 &&
-		tar -xOf pytest_*.orig.tar.*z --wildcards '*/junit-10.xsd' >schema && mv schema "$schema"
+		tar -xOf pytest_*.orig.tar.*z --wildcards '*/junit-10.xsd' >new
 }
 
-if [ ! -r "$schema" ]; then
-	make_scratch
-	fetch || die "cannot fetch the source of Debian's pytest, which has the JUnit schema"
-fi
+cached "$schema" fetch || die "cannot fetch the source of Debian's pytest, which has the JUnit schema"
 echo "$schema"

@@ -1,20 +1,22 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Prints the path of the kernel's source tree, unpacked once. Nothing may write to it.
+# kernel_tree.sh [SERIES]: prints the path of a source tree, unpacked once. Nothing may write to it.
 set -eu
 # shellcheck source=utils/deps/common.sh
 . "$(dirname "$0")/common.sh"
 
+# The fault lab's faults are anchored in this series.
+series=${1:-6.12}
 tree=$cache/linux
+[ "$series" = 6.12 ] || tree=$tree-$series
 if [ ! -d "$tree" ]; then
-	have xz || die "xz is missing: apt-get install xz-utils"
-	tarball=$("$(dirname "$0")/kernel_source.sh")
+	tarball=$("$(dirname "$0")/kernel_source.sh" "$series")
 	make_scratch
 	say "unpacking $tarball"
-	mkdir "$scratch/linux"
-	xz -T0 -dc "$tarball" | tar -x -C "$scratch/linux" --strip-components=1 ||
-		die "$tarball is damaged: remove it"
+	unpack_source "$tarball"
 	# A concurrent build may have finished first.
-	mv -T "$scratch/linux" "$tree" 2>/dev/null || [ -d "$tree" ]
+	mv -T "$scratch/new" "$tree" 2>/dev/null || [ -d "$tree" ]
 fi
+# It is too large to have a checksum.
+[ -s "$tree/Makefile" ] || die "$tree is damaged: remove it"
 echo "$tree"

@@ -7,22 +7,25 @@ set -eu
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
 . utils/deps/common.sh
+# shellcheck source=utils/deps/toolchain.sh
+. utils/deps/toolchain.sh
 
 guest=$1
-case $guest in
-arm64) triplet=aarch64-linux-gnu libc=arm64 qemu=aarch64 qemu_package=arm ;;
-ppc64le) triplet=powerpc64le-linux-gnu libc=ppc64el qemu=ppc64 qemu_package=ppc ;;
-riscv64) triplet=riscv64-linux-gnu libc=riscv64 qemu=riscv64 qemu_package=misc ;;
-x86_64) triplet=x86_64-linux-gnu libc=amd64 qemu=x86_64 qemu_package=x86 ;;
-*) die "unknown guest '$guest'" ;;
-esac
+find_toolchain "$guest"
 
-missing=
-have qemu-system-$qemu || missing=" qemu-system-$qemu_package"
-if ! have $triplet-gcc || [ "$($triplet-gcc -print-file-name=libc.a)" = libc.a ]; then
-	missing="$missing gcc-$(echo $triplet | tr _ -) libc6-dev-$libc-cross"
+missing='' packages=''
+# lacks WHAT PACKAGES
+lacks() {
+	missing="${missing:+$missing and }$1" packages="$packages $2"
+}
+
+have "$qemu" || lacks "$qemu" "$qemu_package"
+if ! have "${cross}gcc"; then
+	lacks "${cross}gcc (or CROSS_COMPILE=)" "$gcc_package $libc_package"
+elif [ "$("${cross}gcc" -print-file-name=libc.a)" = libc.a ]; then
+	lacks "a static libc for ${cross}gcc" "$libc_package"
 fi
-[ -z "$missing" ] || die "--vm $guest needs more tools: sudo apt-get install$missing"
+[ -z "$missing" ] || die "--vm $guest needs $missing; on Debian: sudo apt-get install$packages"
 
 qemu-system-$qemu --version | sed -n '1s/.*version \([0-9.]*\).*/qemu=\1/p'
 if [ "${2:-}" = --kernel ]; then
@@ -39,13 +42,15 @@ build=$native/guest/$guest
 [ -d "$build" ] || say "building the tests for $guest"
 mkdir -p "$build"
 libpfm=no
-[ "$guest" != arm64 ] || libpfm=$(utils/deps/guest_libpfm.sh arm64)
+# Debian's is built for glibc.
+[ "$guest" != arm64 ] || "${cross}gcc" -dumpmachine | grep -q musl ||
+	libpfm=$(utils/deps/guest_libpfm.sh arm64)
 goals=
 for target in ${GUEST_TARGETS:-}; do
 	goals="$goals $build/$target"
 done
 # shellcheck disable=SC2086
 flock "$build" make -s -j"$(nproc)" O="$build" HEADERS="$native/include" \
-	CROSS_COMPILE=$triplet- LDFLAGS='-static -s' LIBPFM="$libpfm" ${goals:-guest} ||
+	CROSS_COMPILE="$cross" LDFLAGS='-static -s' LIBPFM="$libpfm" ${goals:-guest} ||
 	die "the build for $guest failed"
 echo "build=$(cd "$build" && pwd)"
