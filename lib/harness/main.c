@@ -165,7 +165,7 @@ static int run_cases(const char *program)
 	if (bail_out)
 		printf(TAP_BAIL_OUT " a case failed\n");
 	else
-		ksft_print_cnts();
+		tap_print_totals(&ksft_cnt);
 	finish_output();
 	return exit_status(&ksft_cnt);
 }

@@ -10,4 +10,12 @@
 /* The comment that announces a case, and repeats as a heartbeat while the case is rerun. */
 #define RUN_PREFIX "# RUN "
 
+/* As ksft_print_cnts(), without the advice on skips that newer harnesses add. */
+static inline void tap_print_totals(const struct ksft_count *count)
+{
+	printf(TAP_TOTALS "pass:%u fail:%u xfail:%u xpass:%u skip:%u error:%u\n", count->ksft_pass,
+	       count->ksft_fail, count->ksft_xfail, count->ksft_xpass, count->ksft_xskip,
+	       count->ksft_error);
+}
+
 #endif

@@ -93,7 +93,7 @@ int report_end(const char *bail_out)
 	if (bail_out)
 		printf(TAP_BAIL_OUT " %s\n", bail_out);
 	else
-		ksft_print_cnts();
+		tap_print_totals(&ksft_cnt);
 	finish_output();
 	return bail_out ? KSFT_FAIL : exit_status(&ksft_cnt);
 }
