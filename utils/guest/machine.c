@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <elf.h>
-
+#include "utils/guest/image.h"
 #include "utils/guest/machine.h"
 
-#define GZIP_MAGIC "\x1f\x8b"
 /* One instruction is one nanosecond and idle time is skipped, so each boot is like the last. */
 #define DETERMINISTIC " -icount shift=0,sleep=off -rtc base=2020-01-01,clock=vm -seed 1"
 
@@ -52,15 +50,7 @@ const struct machine *machine_find(const char *name)
 
 void machine_check_kernel(const struct machine *machine, const char *image)
 {
-	FILE *file = fopen(image, "re");
-	char head[1024] = "";
-
-	if (!file || (!fread(head, 1, sizeof(head) - 1, file) && ferror(file)))
-		die("cannot read the kernel image %s: %s", image, strerror(errno));
-	fclose(file);
-	if (!skip_prefix(head, ELFMAG) && !skip_prefix(head, GZIP_MAGIC) &&
-	    !(machine->magic && skip_prefix(head + machine->magic_offset, machine->magic)))
-		die("%s is not a kernel image for %s", image, machine->name);
+	image_unpack(machine, image);
 }
 
 static bool qemu_args_contain(const struct options *options, const char *text)
@@ -116,9 +106,10 @@ const char *const *machine_command(const struct machine *machine, const struct o
 	for (char *word = strtok(additions, " \t\n"); word; word = strtok(NULL, " \t\n"))
 		APPEND(argv, argc, word);
 
-	const char *boot[] = {
-		"-kernel", kernel, "-initrd", initramfs, "-append", kernel_args, NULL
-	};
+	const char *boot[] = { "-kernel", image_unpack(machine, kernel),
+			       "-initrd", initramfs,
+			       "-append", kernel_args,
+			       NULL };
 
 	for (size_t i = 0; i < ARRAY_SIZE(boot); i++)
 		APPEND(argv, argc, boot[i]);

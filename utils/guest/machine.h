@@ -11,7 +11,7 @@ struct machine {
 	/* Pairs of an option and its value. The user's options replace those of the same name. */
 	const char *options;
 	const char *kernel_args;
-	/* What marks a kernel image that is neither ELF nor gzip. */
+	/* What marks a kernel image that is not ELF. */
 	const char *magic;
 	size_t magic_offset;
 };

@@ -27,7 +27,7 @@ elif [ "$("${cross}gcc" -print-file-name=libc.a)" = libc.a ]; then
 fi
 [ -z "$missing" ] || die "--vm $guest needs $missing; on Debian: sudo apt-get install$packages"
 
-qemu-system-$qemu --version | sed -n '1s/.*version \([0-9.]*\).*/qemu=\1/p'
+"$qemu" --version | sed -n '1s/.*version \([0-9.]*\).*/qemu=\1/p'
 if [ "${2:-}" = --kernel ]; then
 	kernel=$(utils/deps/guest_kernel.sh "$guest" "${3:-}")
 	echo "kernel=$kernel"
