@@ -19,11 +19,11 @@ check-all: ## also the other guests, toolchains and harnesses, and a sample of t
 C_FILES = $(shell find $(wildcard pmu lib tests utils examples docs) -name '*.[ch]')
 
 format: ## lay the C files out in the kernel's style
-	clang-format -i $(C_FILES)
+	utils/check/llvm.sh clang-format -i $(C_FILES)
 
 tidy: $(patsubst %.c,$(O)/tidy/%,$(filter %.c,$(if $(filter tidy,$(MAKECMDGOALS)),$(C_FILES))))
 # The object knows which headers the file depends on.
 $(O)/tidy/%: $(O)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
-	$(call quiet,TIDY)clang-tidy --quiet $*.c -- -std=gnu11 $(OWN_CPPFLAGS) $(CPPFLAGS) >$@ 2>&1 || \
-		{ cat $@; false; }
+	$(call quiet,TIDY)utils/check/llvm.sh clang-tidy --quiet $*.c -- \
+		-std=gnu11 $(OWN_CPPFLAGS) $(CPPFLAGS) >$@ 2>&1 || { cat $@; false; }

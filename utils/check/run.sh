@@ -5,32 +5,20 @@ set -eu
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
 . utils/deps/common.sh
+# shellcheck source=utils/check/needs.sh
+. utils/check/needs.sh
 
 case ${1:-} in
 '') set -- utils/selftest/*.sh ;;
 --all) set -- utils/selftest/*.sh utils/selftest/slow/*.sh ;;
 esac
 
-# Each script names its Debian packages in "# needs:" lines.
-install_packages() {
-	missing=
-	for package in gcc make libc6-dev xz-utils $(sed -n 's/^# needs://p' "$@" | tr ' ' '\n' | sort -u); do
-		dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' ||
-			missing="$missing $package"
-	done
-	[ -n "$missing" ] || return 0
-	have apt-get || die "the checks need these Debian packages:$missing"
-	say "installing$missing"
-	root=$([ "$(id -u)" = 0 ] || echo sudo)
-	# One source that fails to update need not be one that has the packages.
-	$root apt-get update -qq || true
-	# shellcheck disable=SC2086
-	$root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-		$missing >/dev/null || die "cannot install$missing"
-}
-
-install_packages "$@"
-unset MAKEFLAGS MAKELEVEL
+for script; do
+	[ -f "$script" ] || die "there is no check '$script'"
+done
+satisfy_needs "$@"
+# The checks build for this machine, and for several guests.
+unset MAKEFLAGS MAKELEVEL CROSS_COMPILE
 mkdir -p "${O:=build}/check"
 export O
 passed=0 failed=0

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# needs: clang-format clang-tidy shellcheck
+# needs: clang-format-19 clang-tidy-19 shellcheck
 . utils/selftest/lib/check.sh || exit
 
 # files FIND-TEST...
@@ -11,7 +11,7 @@ files() {
 }
 
 has_format() {
-	files -name '*.[ch]' | xargs clang-format --dry-run -Werror
+	files -name '*.[ch]' | xargs utils/check/llvm.sh clang-format --dry-run -Werror
 }
 
 passes_shellcheck() {

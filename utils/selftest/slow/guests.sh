@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# needs: flex bison bc qemu-system-arm qemu-system-ppc qemu-system-misc qemu-system-x86
+# needs: flex bison bc qemu-system-arm qemu-system-ppc qemu-system-riscv64 qemu-system-x86
 # needs: gcc-aarch64-linux-gnu gcc-powerpc64le-linux-gnu gcc-riscv64-linux-gnu
 # needs: libc6-dev-arm64-cross libc6-dev-ppc64el-cross libc6-dev-riscv64-cross
 # The whole suite in each guest, and on the other kernels and CPUs of arm64, one run for each core.
