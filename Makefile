@@ -5,7 +5,8 @@ PMU_SOURCES := $(wildcard pmu/*.c pmu/*/*.c)
 SUITE_SOURCES := $(wildcard lib/*/*.c tests/common/*.c)
 
 SUITE_CPPFLAGS := -DKNOWN_ISSUES_FILE='"known-issues"' -I.
-SUITE_CFLAGS := -std=gnu11 -Wall -ffunction-sections -fdata-sections
+# C23, by the name that the cross compilers of Debian 12 know too.
+SUITE_CFLAGS := -std=gnu2x -Wall -ffunction-sections -fdata-sections
 # Lazy binding would run the dynamic linker in the middle of a measurement.
 SUITE_LDFLAGS := -pthread -Wl,-z,now,--gc-sections
 

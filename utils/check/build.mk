@@ -26,4 +26,4 @@ tidy: $(patsubst %.c,$(O)/tidy/%,$(filter %.c,$(if $(filter tidy,$(MAKECMDGOALS)
 $(O)/tidy/%: $(O)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
 	$(call quiet,TIDY)utils/check/llvm.sh clang-tidy --quiet $*.c -- \
-		-std=gnu11 $(OWN_CPPFLAGS) $(CPPFLAGS) >$@ 2>&1 || { cat $@; false; }
+		-std=gnu2x $(OWN_CPPFLAGS) $(CPPFLAGS) >$@ 2>&1 || { cat $@; false; }

@@ -9,7 +9,7 @@ mkdir "$tmp/corpus"
 fuzzer_finds_nothing() {
 	max_length=$1
 	shift
-	exits 0 clang -std=gnu11 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+	exits 0 clang -std=gnu2x -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
 		-D_GNU_SOURCE -I. -isystem "$plain/include" pmu/*.c "$@" -o "$tmp/fuzz"
 	cd "$tmp" || exit
 	exits 0 ./fuzz -seed=1 -max_len="$max_length" -timeout=5 -max_total_time="${FUZZ_SECONDS:-60}" corpus
