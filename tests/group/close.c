@@ -81,22 +81,28 @@ TEST_F(close, disabled_leader_sets_siblings_free)
 
 TEST(orphan_gains_no_time_in_retrospect)
 {
-	struct event members[2], *orphan = &members[1];
-	u64 age;
+	struct event members[2], *orphan = &members[1], witness;
+	u64 age, since_close;
 
+	/* A close can sleep, as on PREEMPT_RT, so the wall clock would bound it too loosely. */
+	event_init_source(&witness, &source_page_faults);
+	ASSERT_OK(event_open(&witness));
 	group_init_source(members, 2, &source_page_faults);
 	age = wall_ns();
 	group_open(members, 2);
 	work_spin(500 * USEC);
 	overhead_restart();
+	ASSERT_OK(event_enable(&witness));
 	event_close(members);
 	ASSERT_OK(event_read(orphan));
+	ASSERT_OK(event_read(&witness));
 	age = wall_ns() - age;
+	since_close = MIN(witness.result.enabled, overhead_ns());
 	EXPECT_RESULT(orphan, enabled, between(0, age + clock_drift(age)),
 		      "time_enabled does not exceed the event's age");
-	EXPECT_RESULT(orphan, running, between(0, overhead_ns()),
+	EXPECT_RESULT(orphan, running, between(0, since_close),
 		      "time_running excludes time under a disabled leader");
-	EXPECT_RESULT(orphan, enabled, between(0, overhead_ns()),
+	EXPECT_RESULT(orphan, enabled, between(0, since_close),
 		      "time_enabled excludes time under a disabled leader");
 }
 

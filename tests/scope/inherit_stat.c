@@ -60,11 +60,15 @@ static void expect_per_child_records(const struct source *source, bool swap_cont
 	}
 	ASSERT_OK(event_read(&e));
 	EXPECT_NOISY_COUNT(&e, 7, "read() still sums the parent and all children");
+	ring_unmap(&ring);
+	event_close(&e);
 }
 
 TEST_F(stat, with_context_swap)
 {
-	expect_per_child_records(variant->source, true);
+	/* A switch by way of a third task swaps nothing, and changes who exits with which context. */
+	for (int round = 0; round < 3; round++)
+		expect_per_child_records(variant->source, true);
 }
 
 TEST_F(stat, without_context_swap)
