@@ -40,10 +40,10 @@ pick() {
 }
 
 guests() {
-	kernel=$(pick "$1" 6.12 lab+hz100+preempt 6.1 lab minimal lab+hz1000+debug 6.12-16k)
+	kernel=$(pick "$1" 7.3 lab+hz100+preempt 6.1 lab minimal lab+hz1000+debug 6.12-16k)
 	# shellcheck disable=SC2046
 	case $kernel in
-	6.*) image=$(utils/deps/guest_kernel.sh arm64 "$kernel") ;;
+	[0-9]*) image=$kernel ;;
 	minimal) image=$(utils/deps/build_kernel.sh arm64) ;;
 	*) image=$(utils/deps/build_kernel.sh arm64 $(echo "$kernel" | tr + ' ')) ;;
 	esac

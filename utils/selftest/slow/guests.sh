@@ -11,7 +11,7 @@
 run() {
 	name=$1
 	case $name in
-	6.1 | 6.12-16k) set -- arm64 --kernel "$(utils/deps/guest_kernel.sh arm64 "$name")" ;;
+	[0-9]*) set -- arm64 --kernel "$name" ;;
 	minimal) set -- arm64 --kernel "$(utils/deps/build_kernel.sh --copy "$runs/kernel" arm64)" ;;
 	cortex-a57) set -- arm64 --qemu-args '-cpu cortex-a57' ;;
 	one-cpu) set -- arm64 --qemu-args '-smp 1' ;;
@@ -22,17 +22,18 @@ run() {
 
 # Takes each run that no other worker has taken. The longest come first.
 work() {
-	for name in riscv64 minimal x86_64 ppc64le 6.1 6.12-16k cortex-a57 one-cpu; do
+	for name in riscv64 minimal x86_64 ppc64le 6.1 6.12-16k 6.16 7.0-rt cortex-a57 one-cpu; do
 		! mkdir "$runs/$name.taken" 2>/dev/null || run $name 2>"$runs/$name.err"
 	done
 }
 
-# passes NAME LEAST [REGEX...]: exit status 0, at least so many plain passes, and these lines.
+# passes NAME LEAST [REGEX...]: exit status 0, no XPASS, at least so many passes, and these lines.
 passes() {
 	cp "$runs/$1" "$tmp/out"
 	cp "$runs/$1.err" "$tmp/err"
 	grep -B 8 '^not ok' "$tmp/out"
 	[ "$(cat "$runs/$1.status")" = 0 ] || fail 'the exit status is not 0'
+	lacks '# XPASS'
 	[ "$(grep -Ec '^ok [0-9]+ [^ ]+$' "$tmp/out")" -ge "$2" ] || fail "fewer than $2 cases pass"
 	shift 2
 	for line; do
@@ -102,6 +103,8 @@ check 'x86_64 names its defect' names_defects x86_64 \
 	'a second watchpoint event runs but counts nothing'
 check 'arm64 passes on Linux 6.1' passes 6.1 700 '^# kernel: Linux 6\.1\.' "$rotates"
 check 'arm64 passes with 16K pages' passes 6.12-16k 700 '^# kernel: .*-16k ' "$rotates"
+check 'arm64 passes on a release that a case would hang' passes 6.16 700 'as it hangs the kernel'
+check 'arm64 passes on PREEMPT_RT' passes 7.0-rt 700 '^# kernel: .* PREEMPT_RT ' "$rotates"
 check 'arm64 passes on a minimal kernel' passes minimal 650 'SKIP needs CONFIG_EPOLL' "$rotates"
 check 'arm64 passes with 32-bit counters' passes cortex-a57 700 '^# broken: a chained pair'
 check 'arm64 passes on one CPU' passes one-cpu 650 'SKIP needs two CPUs' "$rotates"
