@@ -86,7 +86,7 @@ static void check_ending(const struct process *process, int end, bool left_proce
 		return;
 	else if (!case_record->finished)
 		add_failure(out, "the case exited before its end");
-	else if (!case_record->checks)
+	else if (!case_record->checks && !case_record->failures)
 		add_failure(out, "the case checked nothing");
 	else if (left_processes)
 		add_failure(out, "the case left processes behind");

@@ -30,6 +30,19 @@ static bool opens(struct search *search, struct named_event *e, pid_t pid, int c
 	return true;
 }
 
+/* Such as POWER's vpa_dtl. The rules here are those of counting. */
+static bool only_samples(const struct search *search)
+{
+	struct event e = search->failed_event;
+
+	e.attr.sample_period = SEC;
+	if (search->open_errno != EOPNOTSUPP ||
+	    event_open_with_cpu(&e, cpu_mask_next(&search->pmu->cpus, -1)))
+		return false;
+	event_close(&e);
+	return true;
+}
+
 static void try_event(const struct event_entry *entry, void *context)
 {
 	struct search *search = context;
@@ -129,6 +142,8 @@ TEST_F(pmus, obey_the_basic_rules)
 
 		if (is_of_kind(pmu, variant->kind))
 			event_names_visit(case_names(), EVENT_SYSFS, try_event, &search);
+		if (!search.opened && only_samples(&search))
+			continue;
 		if (search.opened)
 			expect_rules(search.opened);
 		else if (search.open_errno == EACCES || search.open_errno == EPERM)
@@ -142,7 +157,8 @@ TEST_F(pmus, obey_the_basic_rules)
 	if (*denied)
 		case_skip("%s", denied);
 	if (!seen)
-		case_skip("no %s PMU advertises an event: enable its driver", variant->kind);
+		case_skip("no %s PMU advertises a counting event: enable its driver",
+			  variant->kind);
 }
 
 TEST_HARNESS_MAIN

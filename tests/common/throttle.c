@@ -83,7 +83,7 @@ void expect_throttling(struct event *e, struct ring *ring, unsigned int per_tick
 			samples++;
 			if (!EXPECT_VALUE(late, between(0, 1),
 					  "a throttled event does not overflow"))
-				return;
+				case_stop();
 			continue;
 		}
 		EXPECT_VALUE(record.header.type,

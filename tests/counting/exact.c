@@ -9,13 +9,15 @@
 static __attribute__((noinline)) u64 min_count(struct event *e, u64 amount)
 {
 	const struct source *source = source_of(e);
+	/* The bookkeeping around the loop takes a number of instructions that varies. */
+	void (*work)(u64) = source->work == work_counted_loop ? work_loop : source->work;
 	u64 min = ~0ULL;
 
 	for (int run = 0; run < RUNS; run++) {
 		u64 before = e->result.value;
 
 		ASSERT_OK(event_enable(e));
-		source->work(amount);
+		work(amount);
 		ASSERT_OK(event_disable(e));
 		ASSERT_OK(event_read(e));
 		min = MIN(min, e->result.value - before);

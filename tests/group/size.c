@@ -3,6 +3,7 @@
  * The largest group that fits the PMU's counters, or the 16 KiB read size limit, works. One more
  * member is rejected, or the group is never scheduled.
  */
+#include <pthread.h>
 #include <sys/resource.h>
 
 #include "lib/test.h"
@@ -56,10 +57,12 @@ static bool is_counting(unsigned int member)
 	return member % 40 == 0 || member == MAX_MEMBERS - 1;
 }
 
+static struct event largest[MAX_MEMBERS + 1];
+
 /* Opens MAX_MEMBERS events; one more must fail. Member @reader has LONG_FORMAT. */
 static struct event *open_largest_group(unsigned int reader)
 {
-	static struct event members[MAX_MEMBERS + 1];
+	struct event *members = largest;
 	struct rlimit files;
 
 	ASSERT_OK(getrlimit(RLIMIT_NOFILE, &files));
@@ -78,6 +81,28 @@ static struct event *open_largest_group(unsigned int reader)
 	return members;
 }
 
+#define CLOSING_THREADS 16
+
+static void *close_share(void *first)
+{
+	for (struct event *e = first; e < largest + MAX_MEMBERS; e += CLOSING_THREADS)
+		close(e->fd);
+	return NULL;
+}
+
+/* On PREEMPT_RT each close waits for RCU, and one after the other they would time out. */
+static void close_largest_group(void)
+{
+	pthread_t threads[CLOSING_THREADS];
+	int started = 0;
+
+	while (started < CLOSING_THREADS &&
+	       !pthread_create(&threads[started], NULL, close_share, &largest[started]))
+		started++;
+	while (started)
+		pthread_join(threads[--started], NULL);
+}
+
 TEST(longest_read)
 {
 	struct event *members = open_largest_group(0);
@@ -93,6 +118,7 @@ TEST(longest_read)
 		if (!EXPECT_RESULT(&members[i], value, is_counting(i) ? members->result.value : 0,
 				   "member %u has its own count", i))
 			break;
+	close_largest_group();
 }
 
 TEST(longest_read_of_a_sibling)
@@ -107,6 +133,7 @@ TEST(longest_read_of_a_sibling)
 	event_close(extra);
 	EXPECT_ERRNO(event_open_with_group(reader, members->fd), 0,
 		     "a new member's read size may be exactly 16 KiB");
+	close_largest_group();
 }
 
 TEST_HARNESS_MAIN

@@ -36,6 +36,8 @@ TEST_F(throttle, ends_at_a_switch_or_a_new_period)
 {
 	struct record record;
 
+	/* An overflow of a throttled event would wrap hw.interrupts, and so end the throttle. */
+	expect_throttling(&self->e, &self->ring, PER_TICK);
 	ASSERT_OK(event_enable(&self->e));
 	for (int set_period = 0; set_period < 2; set_period++) {
 		work_until_throttled(&self->e, &self->ring);

@@ -20,7 +20,7 @@ static int load_program(enum bpf_prog_type type, int result)
 	attr.prog_type = type;
 	attr.insn_cnt = ARRAY_SIZE(code);
 	attr.insns = (uintptr_t)code;
-	attr.license = (uintptr_t) "GPL";
+	attr.license = (uintptr_t)"GPL";
 	strcpy(attr.prog_name, "pmu_selftests");
 	fd = syscall(SYS_bpf, BPF_PROG_LOAD, &attr, sizeof(attr));
 	if (fd < 0 && (errno == EPERM || errno == EACCES))
@@ -60,10 +60,13 @@ TEST(loading_is_told)
 	ASSERT_RECORD(&ring, &record, KSYMBOL, "a program load first generates a KSYMBOL record");
 	EXPECT_VALUE(record.ksymbol.type, PERF_RECORD_KSYMBOL_TYPE_BPF, "ksym_type is BPF");
 	EXPECT_VALUE(record.ksymbol.flags, 0, "the symbol is registered, not unregistered");
-	if (info.jited_prog_len)
+	/* An interpreted program has no symbol. */
+	if (info.jited_prog_len) {
 		EXPECT_VALUE(record.ksymbol.length, info.jited_prog_len,
 			     "the record has jited_prog_len");
-	EXPECT_THAT(strstr(record.name, "pmu_selftests"), "the record has the program's name");
+		EXPECT_THAT(strstr(record.name, "pmu_selftests"),
+			    "the record has the program's name");
+	}
 	ASSERT_RECORD(&ring, &record, BPF_EVENT, "a program load generates a BPF_EVENT record");
 	EXPECT_VALUE(record.bpf.type, PERF_BPF_EVENT_PROG_LOAD,
 		     "the type is PERF_BPF_EVENT_PROG_LOAD");

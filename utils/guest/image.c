@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/wait.h>
 
+#include "lib/base/version.h"
 #include "utils/guest/image.h"
 
 #define GZIP_MAGIC "\x1f\x8b"
@@ -113,4 +114,21 @@ const char *image_unpack(const struct machine *machine, const char *path)
 	    !(machine->magic && skip_prefix(head.bytes + machine->magic_offset, machine->magic)))
 		die("%s is not a kernel image for %s", path, machine->name);
 	return result;
+}
+
+/* The offsets are those of Documentation/arch/x86/boot.rst. */
+u64 bzimage_version(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char text[VERSION_TEXT] = "";
+	union head head;
+	uint16_t offset;
+	bool found;
+
+	read_head(fd, path, &head);
+	memcpy(&offset, head.bytes + 0x20e, sizeof(offset));
+	found = skip_prefix(head.bytes + 0x202, "HdrS") &&
+		pread(fd, text, sizeof(text) - 1, 0x200 + le16toh(offset)) > 0;
+	close(fd);
+	return found ? version_parse(text) : 0;
 }

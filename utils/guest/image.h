@@ -10,5 +10,7 @@
  * process and its children can open. Dies unless it is a kernel for @machine.
  */
 const char *image_unpack(const struct machine *machine, const char *path);
+/* The kernel's version, if @path is a bzImage. Otherwise 0. */
+u64 bzimage_version(const char *path);
 
 #endif

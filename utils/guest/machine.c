@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "lib/base/version.h"
 #include "utils/guest/image.h"
 #include "utils/guest/machine.h"
 
@@ -78,6 +79,14 @@ static bool is_overridden(const struct options *options, const char *option)
 	return qemu_args_contain(options, word);
 }
 
+/* Before 6.5, x86 waits for a second CPU without PAUSE, so under -icount that one never runs. */
+static bool starves_a_second_cpu(const struct options *options, const char *kernel)
+{
+	u64 version = bzimage_version(kernel);
+
+	return version && version < version_parse("6.5") && !is_overridden(options, "-icount");
+}
+
 const char *const *machine_command(const struct machine *machine, const struct options *options,
 				   const char *kernel, const char *initramfs)
 {
@@ -100,6 +109,8 @@ const char *const *machine_command(const struct machine *machine, const struct o
 
 		if (is_overridden(options, option))
 			continue;
+		if (!strcmp(option, "-smp") && starves_a_second_cpu(options, kernel))
+			value = "1";
 		APPEND(argv, argc, option);
 		APPEND(argv, argc, value);
 	}
