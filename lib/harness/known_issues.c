@@ -28,12 +28,19 @@ struct key {
 static struct key find_key(struct known_issue *issue, const char *name, unsigned int line)
 {
 	const struct key keys[] = {
-		{ "defect", NULL, &issue->name }, { "case", &issue->cases },
-		{ "failure", &issue->failures },  { "got", &issue->sides },
-		{ "fatal", NULL, &issue->fatal }, { "arch", &issue->archs },
-		{ "pmu", &issue->pmus },	  { "guest", &issue->guests },
-		{ "kernel", &issue->kernels },	  { "qemu", &issue->qemus },
-		{ "fix", NULL, &issue->fix },	  { "reason", NULL, &issue->reason },
+		{ "defect", NULL, &issue->name },
+		{ "case", &issue->cases },
+		{ "failure", &issue->failures },
+		{ "got", &issue->sides },
+		{ "fatal", NULL, &issue->fatal },
+		{ "arch", &issue->archs },
+		{ "pmu", &issue->pmus },
+		{ "guest", &issue->guests },
+		{ "kernel", &issue->kernels },
+		{ "qemu", &issue->qemus },
+		{ "fix", NULL, &issue->fix },
+		{ "reason", NULL, &issue->reason },
+		{ "preempt_rt", &issue->preempt_rts },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
@@ -58,6 +65,9 @@ static void parse_line(struct known_issue *issue, char *text, unsigned int line)
 		    value);
 	if (key.list == &issue->sides && strcmp(value, "less") != 0 && strcmp(value, "more") != 0)
 		die("%s:%u: got: is 'less' or 'more', not '%s'", issue->file, line, value);
+	if (key.list == &issue->preempt_rts && strcmp(value, "yes") != 0 &&
+	    strcmp(value, "no") != 0)
+		die("%s:%u: preempt_rt: is 'yes' or 'no', not '%s'", issue->file, line, value);
 	if (key.single && *key.single)
 		die("%s:%u: the entry already has a %s:", issue->file, line, key.name);
 	if (!issue->line)
@@ -168,6 +178,7 @@ bool known_issue_fits(const struct known_issue *issue, const struct issue_scope 
 	return any(&issue->guests, scope->guest, is_named) &&
 	       any(&issue->archs, scope->arch, is_named) &&
 	       any(&issue->pmus, scope->pmu, is_named) &&
+	       any(&issue->preempt_rts, scope->preempt_rt ? "yes" : "no", is_named) &&
 	       known_issue_names(issue, scope->case_name);
 }
 
@@ -194,7 +205,7 @@ char *known_issue_describe(const struct known_issue *issue, const struct issue_s
 	}
 	if (!fixed)
 		return xasprintf(DEFECT_PREFIX
-				 "%s, first seen in %s%s; its cause may have been backported",
+				 "%s, not seen before %s%s; its cause may have been backported",
 				 issue->name, product, version_format(text, first));
 	return xasprintf(DEFECT_PREFIX
 			 "%s, fixed in %s%s%s%s%s; a regression or a missing backport",

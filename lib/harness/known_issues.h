@@ -20,7 +20,7 @@ struct known_issue {
 	/* "less" or "more": the side of its range on which the failure's value lies. */
 	struct patterns sides;
 	/* Conditions; an empty list holds everywhere. */
-	struct patterns archs, pmus, guests, kernels, qemus;
+	struct patterns archs, pmus, guests, kernels, qemus, preempt_rts;
 	/* All but the reason may be NULL. @fatal says what running the case does to the kernel. */
 	const char *name, *fix, *fatal, *reason;
 };
@@ -35,6 +35,7 @@ struct issue_scope {
 	const char *case_name;
 	const char *arch;
 	u64 kernel, qemu;
+	bool preempt_rt;
 	/* NULL outside a guest, and for a case on no core PMU. */
 	const char *guest;
 	const char *pmu;

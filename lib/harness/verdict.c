@@ -21,6 +21,7 @@ void verdict_init(void)
 		.arch = is_compat_task() ? "compat" : kernel.machine,
 		.kernel = version_of_kernel(kernel.release, kernel.version),
 		.qemu = settings.guest && settings.qemu ? version_parse(settings.qemu) : 0,
+		.preempt_rt = strstr(kernel.version, "PREEMPT_RT"),
 		.guest = settings.guest,
 	};
 }

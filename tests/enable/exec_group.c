@@ -68,14 +68,21 @@ TEST_F(group, removes_the_flagged_siblings)
 /* perf/core: Detach event groups during remove_on_exec; perf: Reject exited events as group leaders */
 TEST_F(group, removes_the_leader)
 {
-	struct event late = self->members[1];
-
 	self->members[0].attr.disabled = 0;
 	self->members[0].attr.remove_on_exec = 1;
 	exec_and_work(self->members, self->child, 0xe);
-	event_close(&self->members[3]);
-	EXPECT_ERRNO(event_open_with_options(&late, self->child->pid, -1, self->members->fd),
-		     ENODEV, "a removed event is rejected as group_fd");
+}
+
+TEST_F(group, removed_leader_takes_no_sibling)
+{
+	struct event *leader = self->members, *late = &self->members[1];
+
+	leader->attr.disabled = 0;
+	leader->attr.remove_on_exec = 1;
+	ASSERT_OK(event_open_with_pid(leader, self->child->pid));
+	child_exec(self->child);
+	EXPECT_ERRNO(event_open_with_options(late, self->child->pid, -1, leader->fd), ENODEV,
+		     "a removed event is rejected as group_fd");
 }
 
 TEST_HARNESS_MAIN

@@ -159,7 +159,7 @@ TEST(defect_outside_its_range_names_the_nearest_fix)
 	static const char *const told[][2] = {
 		{ "6.12.30", "leak, fixed in 6.12.21 by \"Plug it\"; a regression" },
 		{ "7.3.1", "leak, fixed in 7.1.8 by \"Plug it\"; a regression" },
-		{ "6.1.9", "leak, first seen in 6.5;" },
+		{ "6.1.9", "leak, not seen before 6.5;" },
 	};
 	const struct known_issue *issue = parse(
 		"defect: leak\nkernel: 6.5..6.12.20\nkernel: 6.13..7.1.7\nfix: Plug it\n" ENTRY);
@@ -183,6 +183,8 @@ TEST(each_kind_of_condition_must_hold)
 	EXPECT_FALSE(applies("arch: aarch64\npmu: cpu", here));
 	EXPECT_TRUE(applies("guest: arm64", guest));
 	EXPECT_FALSE(applies("guest: arm64", here));
+	EXPECT_TRUE(applies("preempt_rt: no", here));
+	EXPECT_FALSE(applies("preempt_rt: yes", here));
 	EXPECT_FALSE(applies("", other_case));
 }
 
