@@ -87,7 +87,8 @@ static void set_up_console(void)
 	tcgetattr(STDOUT_FILENO, &modes);
 	cfmakeraw(&modes);
 	tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
-	setvbuf(stdout, NULL, _IOFBF, BUFSIZ);
+	/* For the header's probe, which ends in _exit(). C allows no change after a write. */
+	setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
 	stderr = must(fopencookie(NULL, "w", (cookie_io_functions_t) { .write = relay_error }));
 	setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 }
