@@ -64,6 +64,8 @@ TEST_F(comm, of_a_thread)
 	child_call(thread, rename_task, "itself");
 	expect_comm(&self->ring, getpid(), thread->pid, "itself", 0);
 	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", thread->pid);
+	if (access(path, W_OK) && errno == EROFS)
+		case_skip("/proc is mounted read-only");
 	ASSERT_OK(system_write(path, "by another"));
 	expect_comm(&self->ring, getpid(), thread->pid, "by another", 0);
 }
