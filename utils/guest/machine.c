@@ -5,6 +5,8 @@
 
 /* One instruction is one nanosecond and idle time is skipped, so each boot is like the last. */
 #define DETERMINISTIC " -icount shift=0,sleep=off -rtc base=2020-01-01,clock=vm -seed 1"
+/* The crypto self-tests can outlast the boot, and an emulated counter would count them. */
+#define KERNEL_ARGS "quiet panic=-1 cryptomgr.notests"
 
 static const struct machine machines[] = {
 	{
@@ -100,7 +102,7 @@ const char *const *machine_command(const struct machine *machine, const struct o
 	defaults = xasprintf("%s -display none -serial stdio", machine->options);
 	additions = xasprintf("-nodefaults -no-reboot %s",
 			      options->qemu_args ? options->qemu_args : "");
-	kernel_args = xasprintf("%s quiet panic=-1 %s", machine->kernel_args,
+	kernel_args = xasprintf("%s " KERNEL_ARGS " %s", machine->kernel_args,
 				options->append ? options->append : "");
 
 	APPEND(argv, argc, machine->qemu);
