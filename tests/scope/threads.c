@@ -47,6 +47,8 @@ TEST_F(threads, sums_stay_exact)
 	struct child *threads[THREADS];
 	struct event total, shared;
 	struct job job = { source, &total, &shared };
+	/* An emulated counter would also count the threads that work on the other vCPU. */
+	bool one_cpu = source_is_hardware(source) && counts_other_cpus();
 
 	source_need_events(source, 2);
 	event_init_source(&total, source);
@@ -57,7 +59,7 @@ TEST_F(threads, sums_stay_exact)
 	ASSERT_OK(event_open(&shared));
 	for (int i = 0; i < THREADS; i++) {
 		threads[i] = child_start_thread();
-		if (i % 2 && target_has_other_cpu())
+		if (i % 2 && !one_cpu && target_has_other_cpu())
 			move_to_cpu(threads[i]->pid, target_other_cpu());
 	}
 	ASSERT_OK(event_enable(&total));
