@@ -16,7 +16,7 @@ runs_through_a_symlink() {
 
 # skips_quietly COMMAND...: Linux 7.3's harness follows any skip with a line of advice.
 skips_quietly() {
-	"$@" >"$tmp/out"
+	"$@" >"$tmp/out" 2>"$tmp/err"
 	prints '^# Totals: .* skip:[1-9]'
 	lacks 'skipped test\(s\) detected'
 }
