@@ -152,6 +152,14 @@ TEST(unknown_events)
 	e.attr.config = 0;
 	e.attr.type = INT_MAX;
 	EXPECT_ERRNO(event_open(&e), ENOENT, "an unknown attr.type is rejected");
+}
+
+TEST(extended_type_is_a_core_pmu)
+{
+	struct event e;
+
+	REQUIRE(hardware);
+	event_init_dummy(&e);
 	e.attr.type = PERF_TYPE_HARDWARE;
 	e.attr.config = (u64)PERF_TYPE_SOFTWARE << PERF_PMU_TYPE_SHIFT;
 	EXPECT_ERRNO(event_open(&e), ENOENT, "an extended hardware type must be a core PMU");
