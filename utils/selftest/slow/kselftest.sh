@@ -4,7 +4,7 @@
 # needs: perl rsync
 . utils/selftest/lib/check.sh || exit
 
-linux=$(utils/deps/kernel_tree.sh) || exit 1
+linux=$(utils/deps/kernel_tree.sh 7.3) || exit 1
 build_plain all
 pmu=$(realpath "$plain/pmu")
 "$plain/pmu-selftests" >"$tmp/runner.log"
@@ -27,20 +27,21 @@ kselftest() {
 	[ ! -s "$tmp/err" ] || fail 'it complains'
 }
 
-agrees_with_the_runner() {
+passes_each_binary() {
 	lacks '^not ok'
 	prints '^# timeout set to 600$'
 	[ "$(grep -c '^ok ' "$tmp/out")" = "$(find "$plain/tests" -type f | wc -l)" ] ||
 		fail 'not one result for each binary'
-	"$pmu" compare "$tmp/runner.log" "$tmp/out"
+	# kselftest's own advice is not nested.
+	lacks '^# # .*skipped test\(s\) detected'
+	cp "$tmp/out" "$tmp/log"
 }
 
 runs_tests() {
 	kselftest run_tests
-	agrees_with_the_runner
-	sed '/^ok 2 selftests/q' "$tmp/out" >"$tmp/cut"
-	exits 1 "$pmu" compare "$tmp/cut" "$tmp/cut"
-	prints 'truncated'
+	passes_each_binary
+	exits 1 "$pmu" compare "$tmp/runner.log" "$tmp/log"
+	prints 'kselftest printed no plan'
 }
 
 installs() {
@@ -51,7 +52,11 @@ installs() {
 	rm -r "${selftests:?}"
 	# It reopens its output, and would overwrite a file.
 	"$tmp/installed/run_kselftest.sh" -c pmu | cat >"$tmp/out"
-	agrees_with_the_runner
+	passes_each_binary
+	exits 0 "$pmu" compare "$tmp/runner.log" "$tmp/log"
+	sed '/^ok 2 selftests/q' "$tmp/log" >"$tmp/cut"
+	exits 1 "$pmu" compare "$tmp/cut" "$tmp/cut"
+	prints 'truncated: line 2 plans'
 }
 
 names_real_options() {
