@@ -60,7 +60,7 @@ long sysctl_get(const char *name)
 	long value;
 
 	if (!pmu_file_exists(SYSCTLS))
-		case_skip("needs CONFIG_PROC_SYSCTL");
+		case_skip("needs CONFIG_SYSCTL, or CONFIG_PROC_SYSCTL in older kernels");
 	ASSERT_OK(pmu_file_read_number(&value, SYSCTLS "%s", name));
 	return value;
 }

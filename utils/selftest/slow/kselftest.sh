@@ -59,8 +59,9 @@ installs() {
 	prints 'truncated: line 2 plans'
 }
 
+# PROC_SYSCTL is for older trees, in which SYSCTL has no prompt.
 names_real_options() {
-	sed 's/^CONFIG_\(.*\)=.*/\1/' config | while read -r option; do
+	sed '/PROC_SYSCTL/d; s/^CONFIG_\(.*\)=.*/\1/' config | while read -r option; do
 		grep -Eqr --include='Kconfig*' "^(menu)?config $option\$" "$linux/init" "$linux/kernel" \
 			"$linux/fs" "$linux/arch" || fail "no CONFIG_$option"
 	done
