@@ -49,8 +49,9 @@ cached() {
 		# A concurrent build may have made it meanwhile.
 		! is_intact "$entry" || exit 0
 		[ ! -e "$entry.cksum" ] || [ ! -e "$entry" ] || say "$entry is damaged: replacing it"
-		"$@" && rm -rf "${entry:?}" && checksum "$scratch/new" >"$entry.cksum" &&
-			mv "$scratch/new" "$entry" || exit 1
+		"$@" || exit 1
+		rm -rf "${entry:?}" || exit 1
+		checksum "$scratch/new" >"$entry.cksum" && mv "$scratch/new" "$entry" || exit 1
 	) || case $? in 1) return 1 ;; *) exit 2 ;; esac
 }
 

@@ -2,6 +2,7 @@
 #include <elf.h>
 #include <endian.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "lib/base/version.h"
@@ -20,13 +21,14 @@ union head {
 	} zboot;
 };
 
-static FILE *temporary_file(void)
+/* QEMU inherits it. */
+static int temporary_file(void)
 {
-	FILE *file = tmpfile();
+	int fd = memfd_create("kernel", 0);
 
-	if (!file)
+	if (fd < 0)
 		die("cannot make a temporary file: %s", strerror(errno));
-	return file;
+	return fd;
 }
 
 static void read_head(int fd, const char *path, union head *head)
@@ -44,13 +46,14 @@ static void read_head(int fd, const char *path, union head *head)
 /* Returns a descriptor of what @tool makes of @input. */
 static int decompress(const char *tool, int input, const char *path)
 {
-	int output = fileno(temporary_file()), status;
+	int output = temporary_file(), status;
 	pid_t pid = fork();
 
 	if (!pid) {
 		dup2(input, STDIN_FILENO);
 		dup2(output, STDOUT_FILENO);
-		dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+		/* The error below is the only one. */
+		close(STDERR_FILENO);
 		execlp(tool, tool, "-dc", NULL);
 		_exit(127);
 	}
@@ -59,8 +62,7 @@ static int decompress(const char *tool, int input, const char *path)
 	if (WIFEXITED(status) && WEXITSTATUS(status) == 127)
 		die("unpacking the kernel image %s needs %s", path, tool);
 	if (status)
-		die("%s cannot unpack the kernel image %s: it is damaged, or /tmp is full", tool,
-		    path);
+		die("%s cannot unpack the kernel image %s: it is damaged", tool, path);
 	return output;
 }
 
@@ -73,7 +75,7 @@ static int unpack_zboot(int fd, const char *path, const union head *head)
 	const char *tool = skip_prefix(type, "zstd") ? "zstd" :
 			   skip_prefix(type, "gzip") ? "gzip" :
 						       NULL;
-	FILE *payload = temporary_file();
+	int payload = temporary_file();
 	char *bytes = must(malloc(size + 1));
 	int unpacked;
 
@@ -82,10 +84,10 @@ static int unpack_zboot(int fd, const char *path, const union head *head)
 		    type);
 	if (pread(fd, bytes, size, le32toh(head->zboot.payload_offset)) != (ssize_t)size)
 		die("the EFI zboot image %s is truncated", path);
-	if (pwrite(fileno(payload), bytes, size, 0) != (ssize_t)size)
+	if (pwrite(payload, bytes, size, 0) != (ssize_t)size)
 		die("cannot write a temporary file: %s", strerror(errno));
-	unpacked = decompress(tool, fileno(payload), path);
-	fclose(payload);
+	unpacked = decompress(tool, payload, path);
+	close(payload);
 	free(bytes);
 	return unpacked;
 }

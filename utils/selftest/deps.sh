@@ -140,7 +140,7 @@ names_damaged_tarball() {
 
 builds_with_busybox() {
 	without apt-get dpkg xz
-	for applet in tar xzcat awk sed sort find grep head cut mktemp sha256sum; do
+	for applet in tar xzcat awk sed sort find grep head cut sha256sum; do
 		stand_in $applet "exec busybox $applet \"\$@\""
 	done
 	builds
