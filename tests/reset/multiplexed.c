@@ -13,6 +13,7 @@ TEST_F(multiplexed, waiting)
 	u64 units;
 
 	REQUIRE(multiplex);
+	source_need_events(variant->source, MIN(2, source_capacity(variant->source)));
 	mux_open(&mux, variant->source, source_capacity(variant->source) + 1);
 	first = mux.events;
 	mux_work(&mux);

@@ -17,27 +17,31 @@ static void set_comm_to_pid(void *unused)
 
 TEST(cannot_trap_the_task_that_it_names)
 {
-	struct event events[2], *plain = &events[0], *trapping = &events[1];
+	struct event events[3], *plain = &events[0], *trapping = &events[1], *waker = &events[2];
 	struct child *child;
 	char filter[32];
 
 	event_init_sampler(plain, &source_tracepoint, 0);
 	plain->attr.config = tracepoint_id(WAKING);
 	plain->attr.sample_period = 1;
-	*trapping = *plain;
+	*waker = *trapping = *plain;
 	trapping->attr.sigtrap = trapping->attr.remove_on_exec = 1;
 	child = child_start();
 	child_call(child, set_comm_to_pid, NULL);
 	child_await_sleep(child);
 	snprintf(filter, sizeof(filter), "comm == \"%07u\"", child->pid);
-	for (int i = 0; i < 2; i++) {
-		ASSERT_OK(event_open_with_options(&events[i], child->pid, target_cpu(), -1));
-		ASSERT_OK(event_ioctl(&events[i], PERF_EVENT_IOC_SET_FILTER, (uintptr_t)filter));
-		ASSERT_OK(event_enable(&events[i]));
+	for (struct event *e = events; e <= waker; e++) {
+		ASSERT_OK(
+			event_open_with_options(e, e == waker ? 0 : child->pid, target_cpu(), -1));
+		ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_SET_FILTER, (uintptr_t)filter));
+		ASSERT_OK(event_enable(e));
 	}
 	child_work(child, &source_tracepoint, 0);
-	read_each(events, 2);
-	EXPECT_RESULT(plain, value, 1, "sched_waking counts once for the woken task");
+	read_each(events, ARRAY_SIZE(events));
+	/* On PREEMPT_RT the child can sleep again, on a lock that its waker holds. */
+	EXPECT_RESULT(waker, value, at_least(1), "sched_waking counts for the waker");
+	EXPECT_RESULT(plain, value, waker->result.value,
+		      "sched_waking counts once for the woken task");
 	EXPECT_RESULT(trapping, value, 0, "a sigtrap event ignores hits from other tasks");
 }
 

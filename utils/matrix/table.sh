@@ -23,7 +23,7 @@ table() {
 		for (i = 1; i <= columns; i++)
 			if (runs(name, order[i]) != "")
 				return (order[i] == "arm64" ? "" : guest[order[i]] ": ") runs(name, order[i])
-		return "in no guest of the matrix"
+		return "outside the matrix"
 	}
 	FILENAME != "known-issues" {
 		column = $1 ($2 ~ /-/ ? substr($2, index($2, "-")) : "")
