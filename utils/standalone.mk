@@ -45,7 +45,7 @@ programs: $(O)/pmu-selftests
 
 clean: ## remove the build, but not the cache of downloads
 	rm -rf $(addprefix $(O)/,flags include obj tests self tidy guest check init pmu-selftests *.a \
-		static pmu-selftests-*)
+		static pmu-selftests-* bench boot examples matrix soak)
 
 help: ## print this
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12

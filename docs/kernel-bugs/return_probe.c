@@ -60,7 +60,7 @@ int main(void)
 {
 	struct perf_event_attr probe = {
 		.config = 1,
-		.uprobe_path = (uintptr_t) "/proc/self/exe",
+		.uprobe_path = (uintptr_t)"/proc/self/exe",
 		.probe_offset = (uintptr_t)take_a_fault - (uintptr_t)__executable_start,
 	};
 	FILE *file = fopen("/sys/bus/event_source/devices/uprobe/type", "r");
@@ -70,6 +70,7 @@ int main(void)
 
 	if (!file || !fgets(type, sizeof(type), file))
 		err(2, "the uprobe PMU");
+	fclose(file);
 	probe.type = strtoul(type, NULL, 10);
 	open_event(&probe);
 	seen = sample();

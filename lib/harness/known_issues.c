@@ -74,7 +74,7 @@ static void parse_line(struct known_issue *issue, char *text, unsigned int line)
 		issue->line = line;
 	if (key.list)
 		APPEND(key.list->items, key.list->count, value);
-	else
+	if (key.single)
 		*key.single = value;
 	if (issue->reason && (!issue->cases.count || !(issue->failures.count || issue->fatal)))
 		die("%s:%u: an entry needs a case:, and a failure: or fatal:, before its reason:",

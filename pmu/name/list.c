@@ -93,6 +93,7 @@ static int take_event(struct reader *reader, size_t leader)
 	e.event.name = strdup(*p.label ? p.label : name);
 	if (!e.event.name)
 		return event_error_no_memory(p.error, name);
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): make_room() has allocated it. */
 	reader->list->events[reader->list->count++] = e;
 	return 0;
 }

@@ -62,7 +62,6 @@ static void prepare(const struct options *options)
 	u64 deadline = wall_ns() + PREPARE_SECONDS * SEC;
 	struct line line = { 0 };
 	struct process process;
-	const char *value;
 	char *script;
 
 	if (!setting_get("SOURCE"))
@@ -72,11 +71,13 @@ static void prepare(const struct options *options)
 		      (const char *[]) { script, options->vm, kernel_image ? NULL : "--kernel",
 					 options->kernel, NULL });
 	while (!process_read_line(&process, &line, deadline)) {
-		if ((value = skip_prefix(line.text, "build=")))
+		const char *value = strchrnul(line.text, '=') + 1;
+
+		if (skip_prefix(line.text, "build="))
 			build_dir = must(strdup(value));
-		else if ((value = skip_prefix(line.text, "qemu=")))
+		else if (skip_prefix(line.text, "qemu="))
 			setting_set("QEMU", value);
-		else if ((value = skip_prefix(line.text, "kernel=")))
+		else if (skip_prefix(line.text, "kernel="))
 			kernel_image = must(strdup(value));
 		else
 			fprintf(stderr, "%s\n", line.text);

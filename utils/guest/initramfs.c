@@ -33,13 +33,14 @@ static void add_copy(FILE *archive, const char *name, const char *path)
 	FILE *file = fopen(path, "re");
 	char block[65536];
 	struct stat stat;
-	size_t got;
 
 	if (!file || fstat(fileno(file), &stat))
 		die("cannot read %s: %s", path, strerror(errno));
 	add_header(archive, name, S_IFREG | 0755, stat.st_size);
-	while ((got = fread(block, 1, sizeof(block), file)))
-		fwrite(block, 1, got, archive);
+	while (!feof(file) && !ferror(file))
+		fwrite(block, 1, fread(block, 1, sizeof(block), file), archive);
+	if (ferror(file))
+		die("cannot read %s: %s", path, strerror(errno));
 	fclose(file);
 }
 

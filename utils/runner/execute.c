@@ -75,10 +75,10 @@ static bool is_expected(struct binary_run *run, const char *name)
 
 static void take_line(struct binary_run *run, char *line)
 {
+	const char *name = skip_prefix(line, RUN_PREFIX);
 	struct tap_result result;
-	const char *name;
 
-	if ((name = skip_prefix(line, RUN_PREFIX))) {
+	if (name) {
 		if (!is_expected(run, name))
 			return;
 		plan_announce(run->plan);
