@@ -31,6 +31,7 @@ need_llvm() {
 # is_present PACKAGE: also sets $tool to what it looked for.
 is_present() {
 	case $1 in
+	apt-utils) need_program apt-ftparchive ;;
 	bsdutils) need_program script ;;
 	clang-format-* | clang-tidy-*) need_llvm "${1%-*}" "${1##*-}" ;;
 	gcc-*-linux-gnu) need_program "${1#gcc-}-gcc" ;;

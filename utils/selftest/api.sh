@@ -36,7 +36,9 @@ done
 
 # One boot serves the rest. The emulated PMU has six counters, and one more for cycles.
 # With a second CPU, a counter would also count that vCPU's time slices.
-QEMU_ARGS='-cpu cortex-a57 -smp 1' utils/boot/run.sh arm64 @pmu @examples/benchmark @examples/power_logger \
+# Newer kernels have the defect child_time, which makes a scaled count too low.
+KERNEL=$(utils/deps/guest_kernel.sh arm64 6.12) QEMU_ARGS='-cpu cortex-a57 -smp 1' \
+	utils/boot/run.sh arm64 @pmu @examples/benchmark @examples/power_logger \
 	@examples/scheduler_probe @self/programs/stores -- '/pmu info' '/pmu list' \
 	'/pmu encode arm_ac57::L1D_CACHE_REFILL:u' '/scheduler_probe cycles,instructions' \
 	/power_logger '/benchmark instructions:u' '/pmu count -e instructions/name=whole/u /stores 10000000' \
