@@ -147,7 +147,7 @@ static void describe_tracepoint(const struct source *source, struct event *e)
 static void describe_uprobe(const struct source *source, struct event *e)
 {
 	e->attr.type = pmu_find(machine_pmus(), source->name)->type;
-	e->attr.uprobe_path = (uintptr_t) "/proc/self/exe";
+	e->attr.uprobe_path = (uintptr_t)"/proc/self/exe";
 	e->attr.probe_offset = file_offset_of(probed_function);
 }
 

@@ -28,10 +28,7 @@ static spellings results[] = {
 	{ "misses", "miss" },
 };
 
-#define DESCRIBE(cache)                                  \
-	{                                                \
-		"Accesses of " cache, "Misses of " cache \
-	}
+#define DESCRIBE(cache) { "Accesses of " cache, "Misses of " cache }
 
 static const char *const descriptions[][LENGTH(results)] = {
 	DESCRIBE("the first-level data cache"), DESCRIBE("the first-level instruction cache"),

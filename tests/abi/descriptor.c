@@ -135,7 +135,7 @@ TEST(other_operations)
 		     "read() rejects a bad pointer");
 	EXPECT_ERRNO(write(e.fd, words, sizeof(words)), EINVAL, "write() is not supported");
 	EXPECT_ERRNO(event_ioctl(&e, _IO('$', 99), 0), ENOTTY, "an unknown ioctl is rejected");
-	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_FILTER, (uintptr_t) "x"), EINVAL,
+	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_FILTER, (uintptr_t)"x"), EINVAL,
 		     "a software event rejects PERF_EVENT_IOC_SET_FILTER");
 	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_SET_FILTER, 0), EFAULT,
 		     "PERF_EVENT_IOC_SET_FILTER rejects a bad pointer");

@@ -85,7 +85,7 @@ TEST(refusals)
 
 	event_init_source(&good, &source_kprobe);
 	e = good;
-	e.attr.kprobe_func = (uintptr_t) "no_such_function";
+	e.attr.kprobe_func = (uintptr_t)"no_such_function";
 	EXPECT_ERRNO(event_open(&e), ENOENT, "an unknown kprobe_func is rejected");
 	e.attr.kprobe_func = 1;
 	EXPECT_ERRNO(event_open(&e), EFAULT, "a bad kprobe_func pointer is rejected");

@@ -15,22 +15,10 @@ FIXTURE_VARIANT(priority)
 	} high, low;
 };
 
-#define CPU_PINNED         \
-	{                  \
-		true, true \
-	}
-#define TASK_PINNED         \
-	{                   \
-		false, true \
-	}
-#define CPU_FLEXIBLE        \
-	{                   \
-		true, false \
-	}
-#define TASK_FLEXIBLE        \
-	{                    \
-		false, false \
-	}
+#define CPU_PINNED { true, true }
+#define TASK_PINNED { false, true }
+#define CPU_FLEXIBLE { true, false }
+#define TASK_FLEXIBLE { false, false }
 
 FIXTURE_VARIANT_ADD(priority, cpu_pinned_over_task_pinned) { CPU_PINNED, TASK_PINNED };
 FIXTURE_VARIANT_ADD(priority, cpu_pinned_over_cpu_flexible) { CPU_PINNED, CPU_FLEXIBLE };

@@ -101,9 +101,9 @@ TEST(refusals)
 
 	event_init_source(&good, &source_uprobe);
 	e = good;
-	e.attr.uprobe_path = (uintptr_t) "/no/such/file";
+	e.attr.uprobe_path = (uintptr_t)"/no/such/file";
 	EXPECT_ERRNO(event_open(&e), ENOENT, "uprobe_path must exist");
-	e.attr.uprobe_path = (uintptr_t) "/";
+	e.attr.uprobe_path = (uintptr_t)"/";
 	EXPECT_ERRNO(event_open(&e), EINVAL, "uprobe_path must be a regular file");
 	e.attr.uprobe_path = 0;
 	EXPECT_ERRNO(event_open(&e), EINVAL, "uprobe_path must not be NULL");
