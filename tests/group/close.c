@@ -82,13 +82,12 @@ TEST_F(close, disabled_leader_sets_siblings_free)
 TEST(orphan_gains_no_time_in_retrospect)
 {
 	struct event members[2], *orphan = &members[1], witness;
-	u64 age, since_close;
+	u64 age = wall_ns(), since_close;
 
 	/* A close can sleep, as on PREEMPT_RT, so the wall clock would bound it too loosely. */
 	event_init_source(&witness, &source_page_faults);
 	ASSERT_OK(event_open(&witness));
 	group_init_source(members, 2, &source_page_faults);
-	age = wall_ns();
 	group_open(members, 2);
 	work_spin(500 * USEC);
 	overhead_restart();
@@ -99,7 +98,7 @@ TEST(orphan_gains_no_time_in_retrospect)
 	age = wall_ns() - age;
 	since_close = MIN(witness.result.enabled, overhead_ns());
 	EXPECT_RESULT(orphan, enabled, between(0, age + clock_drift(age)),
-		      "time_enabled does not exceed the event's age");
+		      "time_enabled does not exceed the context's age");
 	EXPECT_RESULT(orphan, running, between(0, since_close),
 		      "time_running excludes time under a disabled leader");
 	EXPECT_RESULT(orphan, enabled, between(0, since_close),
