@@ -3,7 +3,6 @@
  * The largest group that fits the PMU's counters, or the 16 KiB read size limit, works. One more
  * member is rejected, or the group is never scheduled.
  */
-#include <pthread.h>
 #include <sys/resource.h>
 
 #include "lib/test.h"
@@ -81,26 +80,25 @@ static struct event *open_largest_group(unsigned int reader)
 	return members;
 }
 
-#define CLOSING_THREADS 16
+#define CLOSING_THREADS 8
 
-static void *close_share(void *first)
+static void close_share(void *first)
 {
 	for (struct event *e = first; e < largest + MAX_MEMBERS; e += CLOSING_THREADS)
 		close(e->fd);
-	return NULL;
 }
 
 /* On PREEMPT_RT each close waits for RCU, and one after the other they would time out. */
 static void close_largest_group(void)
 {
-	pthread_t threads[CLOSING_THREADS];
-	int started = 0;
+	struct child *threads[CLOSING_THREADS];
 
-	while (started < CLOSING_THREADS &&
-	       !pthread_create(&threads[started], NULL, close_share, &largest[started]))
-		started++;
-	while (started)
-		pthread_join(threads[--started], NULL);
+	for (int i = 0; i < CLOSING_THREADS; i++)
+		threads[i] = child_start_thread();
+	for (int i = 0; i < CLOSING_THREADS; i++)
+		child_begin_call(threads[i], close_share, &largest[i]);
+	for (int i = 0; i < CLOSING_THREADS; i++)
+		child_end_call(threads[i]);
 }
 
 TEST(longest_read)
