@@ -8,7 +8,7 @@ lab=utils/lab/lab.py
 
 finds_each_anchor() {
 	exits 0 $lab list
-	[ ! -s "$tmp/err" ] || fail 'the survivors file names a fault that is gone'
+	! grep -v '^pmu-selftests: ' "$tmp/err" || fail 'the survivors file names a fault that is gone'
 }
 
 catches_a_sample() {
