@@ -55,7 +55,7 @@ bench_growth() {
 
 bench_user_read() {
 	tree=$(utils/deps/kernel_tree.sh)
-	build=$(GUEST_TARGETS='libsuite.a libpmu.a' utils/guest/prepare.sh arm64 | sed 's/^build=//')
+	build=$(GUEST_TARGETS='libsuite.a libpmu.a' utils/guest/prepare.sh arm64 | sed -n 's/^build=//p')
 	mkdir -p "${build:?}/libperf"
 	make -s -C "$tree/tools/lib/perf" -j"$(nproc)" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- \
 		OUTPUT="$build/libperf/" EXTRA_CFLAGS=-O2 "$build/libperf/libperf.a" \

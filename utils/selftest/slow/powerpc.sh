@@ -5,7 +5,7 @@
 . utils/selftest/lib/check.sh || exit
 
 tree=$(utils/deps/kernel_tree.sh) || exit 1
-build=$(GUEST_TARGETS=libpmu.a utils/guest/prepare.sh ppc64le | sed 's/^build=//')
+build=$(GUEST_TARGETS=libpmu.a utils/guest/prepare.sh ppc64le | sed -n 's/^build=//p')
 selftests=$tmp/linux/tools/testing/selftests
 programs=$(sed -n 's/^TEST_GEN_PROGS := //p' "$tree/tools/testing/selftests/powerpc/pmu/Makefile")
 
