@@ -6,6 +6,7 @@
 # configs/FRAGMENT.config, and prints the path of its image. Each choice of fragments keeps its
 # objects in the cache. A configs/FRAGMENT.mk is read by each of the kernel's makefiles.
 #
+#   --linux SERIES the source, if not the fault lab's
 #   --overlay DIR  files that replace the source tree's, for this build alone
 #   --copy DIR     where to put the image, System.map and .config, safe from the next build
 #   --configure    build nothing, and print the path of .config
@@ -16,9 +17,10 @@ here=$(CDPATH='' cd "$(dirname "$0")" && pwd) || exit 2
 # shellcheck source=utils/deps/toolchain.sh
 . "$here/toolchain.sh"
 
-overlay='' copy='' configure_only=''
+series='' overlay='' copy='' configure_only=''
 while [ $# -ge 2 ]; do
 	case $1 in
+	--linux) series=$2 && shift ;;
 	--overlay) overlay=$2 && shift ;;
 	--copy) copy=$2 && shift ;;
 	--configure) configure_only=1 ;;
@@ -49,8 +51,8 @@ for tool in "${cross}gcc" flex bison bc; do
 		die "a kernel's build needs $tool; on Debian: sudo apt-get install $gcc_package flex bison bc"
 done
 
-tree=$("$here/kernel_tree.sh")
-objects=$cache/builds/$(echo "$*" | tr ' ' +)
+tree=$("$here/kernel_tree.sh" "$series")
+objects=$cache/builds/$(echo "$*" | tr ' ' +)${series:+-$series}
 mkdir -p "$objects"
 exec 9>"$objects/lock"
 flock 9

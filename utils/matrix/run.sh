@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # run.sh [GUEST:RELEASE...]: runs the suite on these kernels, or on the whole release matrix, and
 # enters the runs into utils/matrix/results. JOBS runs go at once. A run that has passed is not
-# repeated until the suite changes.
+# repeated until the suite changes. A RELEASE of 7.3-source is a minimal kernel, built from that.
 set -eu
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
@@ -22,7 +22,7 @@ whole_matrix() {
 	newest_of_each_series x86_64 ''
 	newest_of_each_series arm64 -rt
 	newest_of_each_series arm64 -16k
-	echo ppc64le:latest riscv64:latest
+	echo ppc64le:latest riscv64:latest ppc64le:7.3-source riscv64:7.3-source
 }
 
 is_clean() {
@@ -40,13 +40,15 @@ summarise() {
 
 # run GUEST RELEASE
 run() {
-	if ! image=$(utils/deps/guest_kernel.sh "$1" "$2" 2>/dev/null); then
-		echo "$1 $2: Debian's archive does not deliver it"
+	case $2 in
+	*-source) image=$(utils/deps/build_kernel.sh --linux "${2%-*}" "$1") && release=$2 ;;
+	*) image=$(utils/deps/guest_kernel.sh "$1" "$2" 2>/dev/null) && release=${image##*/} ;;
+	esac || {
+		echo "$1 $2: it cannot be had"
 		return
-	fi
-	release=${image##*/}
+	}
 	log=$logs/$1-$release.tap
-	is_clean "$log" || ./run_tests.sh --vm "$1" --kernel "$release" >"$log" 2>&1 || true
+	is_clean "$log" || ./run_tests.sh --vm "$1" --kernel "$image" >"$log" 2>&1 || true
 	if ! is_clean "$log"; then
 		echo "$1 $release: see $log"
 		grep -E '^not ok|^ok .* # XPASS|^Bail out|^pmu-selftests:' "$log" || true
