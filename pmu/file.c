@@ -23,6 +23,9 @@ static int read_text(char *text, size_t size, const char *path)
 	close(fd);
 	if (got < 0 || length == size)
 		return fail_with(error);
+	/* Intel's hybrid driver pads some of its events with NULs. */
+	while (length && !text[length - 1])
+		length--;
 	if (memchr(text, '\0', length))
 		return fail_with(EILSEQ);
 	if (length && text[length - 1] == '\n')

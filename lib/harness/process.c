@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 
 #include "lib/base/clock.h"
+#include "lib/base/procfs.h"
 #include "lib/case/limits.h"
 #include "lib/harness/process.h"
 #include "pmu/file.h"
@@ -184,6 +185,7 @@ static bool is_stuck(pid_t pid)
 /* Kills our own children, those that we adopted too. Returns how many there were. */
 static int kill_children(bool give_up)
 {
+	pid_t self = pid_to_procfs(getpid());
 	DIR *proc = opendir("/proc");
 	struct dirent *entry;
 	int count = 0;
@@ -193,7 +195,10 @@ static int kill_children(bool give_up)
 		long parent;
 
 		if (!pid || pmu_file_read_field(&parent, "PPid", "/proc/%d/status", pid) ||
-		    parent != getpid() || is_stuck(pid))
+		    parent != self)
+			continue;
+		pid = pid_from_procfs(pid);
+		if (!pid || is_stuck(pid))
 			continue;
 		kill(pid, SIGKILL);
 		count++;

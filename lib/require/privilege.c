@@ -53,6 +53,11 @@ static bool in_initial_namespace(const char *link, ino_t inode)
 	return stat(link, &status) || status.st_ino == inode;
 }
 
+bool in_initial_pid_namespace(void)
+{
+	return in_initial_namespace("/proc/self/ns/pid", PROC_PID_INIT_INO);
+}
+
 static bool is_system_admin(void)
 {
 	return has_capabilities(CAPABILITY(SYS_ADMIN)) &&
@@ -76,7 +81,7 @@ const char *other_perf_user(void)
 	const char *user = NULL;
 	glob_t fds = { 0 };
 
-	if (!is_system_admin() || !in_initial_namespace("/proc/self/ns/pid", PROC_PID_INIT_INO))
+	if (!is_system_admin() || !in_initial_pid_namespace())
 		return "a process that this user cannot see";
 	glob("/proc/[0-9]*/fd/*", GLOB_NOSORT, NULL, &fds);
 	for (size_t i = 0; !user && i < fds.gl_pathc; i++) {

@@ -18,6 +18,7 @@
 /* Changes from root to nobody, and keeps only @capabilities. Skips the case without them. */
 void drop_privilege(u64 capabilities);
 bool has_capabilities(u64 capabilities);
+bool in_initial_pid_namespace(void);
 /* Whether the kernel must allow what needs perf_event_paranoid <= @level. False if unknown. */
 bool perf_is_permitted(int level);
 /* The level for what needs CAP_PERFMON whatever perf_event_paranoid is. */

@@ -174,6 +174,8 @@ static void probe_hardware(struct probe_result *result, const void *subject)
 		*result = *source_probe(&source_cycles);
 	else if (source_probe(&source_instructions)->state == BROKEN)
 		*result = *source_probe(&source_instructions);
+	else if (skip_prefix(source_probe(&source_cycles)->text, COUNTERS_HELD))
+		*result = *source_probe(&source_cycles);
 	else
 		probe_broken(result, "the core PMU opens neither cycles nor instructions");
 }

@@ -27,6 +27,17 @@ static void judge_open_error(struct probe_result *result, const struct source *s
 			     event_explain_open(e, error));
 }
 
+/* Pinned CPU-wide events come before any task's. */
+static void judge_never_running(struct probe_result *result, const struct source *source)
+{
+	const char *user = source_is_hardware(source) ? other_perf_user() : NULL;
+
+	if (user)
+		probe_unsupported(result, COUNTERS_HELD "%s", user);
+	else
+		probe_broken(result, "%s opens but never runs", source->name);
+}
+
 /* A failed call is left to the cases. */
 static bool counts_up_to_a_disable(const struct source *source, struct event *e)
 {
@@ -47,7 +58,7 @@ static void judge_count(struct probe_result *result, const struct source *source
 	if (event_read(e))
 		probe_broken(result, "%s cannot be read: %s", e->name, errno_name(errno));
 	else if (!e->result.value && !e->result.running)
-		probe_broken(result, "%s opens but never runs", e->name);
+		judge_never_running(result, source);
 	else if (!e->result.value && source->per_unit)
 		probe_broken(result, "%s runs but counts nothing", e->name);
 	else if (source_is_clock(source) && !counts_up_to_a_disable(source, e))

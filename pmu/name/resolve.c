@@ -263,9 +263,20 @@ static int resolve_with_terms(struct parse *p, const char *head, char *terms)
 	return name_unknown(p, &nearest, "no PMU or event has this name");
 }
 
+/* Cuts the modifiers from the end of cpu_core/instructions:u/, but not from a term's value. */
+static const char *take_inner_modifiers(char *terms)
+{
+	char *colon = strrchr(terms, ':'), *equals = strrchr(terms, '=');
+
+	if (!colon || !name_is_modifiers(colon + 1) || (equals && !strchr(equals, ',')))
+		return "";
+	*colon = '\0';
+	return colon + 1;
+}
+
 int name_resolve(struct parse *p)
 {
-	char copy[EVENT_NAME_SIZE], *terms, *modifiers;
+	char copy[EVENT_NAME_SIZE], all[EVENT_NAME_SIZE], *terms, *modifiers;
 
 	event_init_opts(&p->out->event, 0, PERF_TYPE_RAW, NULL);
 	p->out->description = "An event given by its code";
@@ -283,8 +294,9 @@ int name_resolve(struct parse *p)
 	if (!modifiers)
 		return name_malformed(p, "a second '/' must end the terms");
 	*modifiers++ = '\0';
-	if (resolve_with_terms(p, copy, terms) ||
-	    finish(p, *modifiers ? modifiers + (*modifiers == ':') : NULL))
+	snprintf(all, sizeof(all), "%s%s", take_inner_modifiers(terms),
+		 modifiers + (*modifiers == ':'));
+	if (resolve_with_terms(p, copy, terms) || finish(p, *all || *modifiers ? all : NULL))
 		return -1;
 	p->out->portable &= p->out->on_core;
 	return 0;

@@ -42,10 +42,16 @@ static int find_word(const char *name)
 
 static bool next_term(char **terms, struct term *term)
 {
-	term->value = strsep(terms, ",");
-	if (!term->value)
+	bool quoted = false;
+	char *end = *terms;
+
+	if (!end)
 		return false;
-	term->value += strspn(term->value, " ");
+	term->value = end + strspn(end, " ");
+	for (; *end && (quoted || *end != ','); end++)
+		quoted ^= *end == '\'';
+	*terms = *end ? end + 1 : NULL;
+	*end = '\0';
 	term->key = strsep(&term->value, "=");
 	return true;
 }
@@ -57,6 +63,21 @@ static int term_number(const struct parse *p, const struct term *term, __u64 *nu
 	if (term->value && !name_number(term->value, &value))
 		return name_malformed(p, "the value of '%s' is not a 64-bit number", term->key);
 	*number = value;
+	return 0;
+}
+
+/* In single quotes, a name may have commas. */
+static int apply_name(struct parse *p, const char *value)
+{
+	bool quoted = value && *value == '\'';
+	size_t length = value ? strcspn(value + quoted, "'") : 0;
+
+	if (value && strcmp(value + quoted + length, quoted ? "'" : "") != 0)
+		return name_malformed(p, "quotes must enclose the whole value of 'name'");
+	if (!length)
+		return name_malformed(p, "the term 'name' needs a value");
+	memcpy(p->label, value + quoted, length);
+	p->label[length] = '\0';
 	return 0;
 }
 
@@ -73,12 +94,7 @@ static int apply_common(struct parse *p, const struct term *term)
 		attr->freq = !strcasecmp(term->key, "freq");
 		return term_number(p, term, &attr->sample_period);
 	}
-	if (strcasecmp(term->key, "name") != 0)
-		return NO_MATCH;
-	if (!term->value || !*term->value)
-		return name_malformed(p, "the term 'name' needs a value");
-	strcpy(p->label, term->value);
-	return 0;
+	return strcasecmp(term->key, "name") ? NO_MATCH : apply_name(p, term->value);
 }
 
 static void offer_file(const char *file, void *nearest)

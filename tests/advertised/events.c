@@ -61,7 +61,8 @@ static void expect_opens(const struct event_entry *entry, void *seen)
 	if (!e)
 		return;
 	opens = !named_event_open(e, 0, -1, -1, &error);
-	if (!opens && (errno == EACCES || errno == EPERM))
+	/* ENXIO: a hypervisor withholds the extra MSR that an Intel event needs. */
+	if (!opens && (errno == EACCES || errno == EPERM || errno == ENXIO))
 		return;
 	*(bool *)seen = true;
 	opens = opens || opens_with_required_leader(e);

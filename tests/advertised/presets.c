@@ -69,8 +69,11 @@ static void try_preset(const struct event_entry *entry, void *context)
 		return;
 	preset = must(case_event(xasprintf("%s:u", entry->name), NULL));
 	if (named_event_open(preset, 0, -1, -1, NULL)) {
-		/* x86 and POWER return EINVAL for cache events that their tables mark invalid. */
-		if (errno != ENOENT && errno != EOPNOTSUPP &&
+		/*
+		 * x86 and POWER return EINVAL for cache events that their tables mark invalid, and
+		 * Intel ENXIO where a hypervisor withholds OFFCORE_RSP.
+		 */
+		if (errno != ENOENT && errno != EOPNOTSUPP && errno != ENXIO &&
 		    (errno != EINVAL || entry->kind != EVENT_CACHE))
 			case_fail("%s fails with %s, which does not mean unsupported", entry->name,
 				  errno_name(errno));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* exclude_user and exclude_kernel partition a count; exclude_idle omits the idle task. */
 #include "lib/test.h"
-#include "pmu/file.h"
+#include "lib/require/privilege.h"
 
 enum {
 	ALL,
@@ -170,8 +170,8 @@ TEST(idle)
 	struct ring rings[2];
 
 	REQUIRE(cpu_wide);
-	/* Only the initial PID namespace sees kthreads. In others, outside tasks have tid 0 too. */
-	if (!pmu_file_exists("/proc/2/stat") || pmu_file_exists("/proc/2/exe"))
+	/* In any other, the tasks outside it have tid 0 too. */
+	if (!in_initial_pid_namespace())
 		case_skip("needs the initial PID namespace");
 	for (int i = 0; i < 2; i++) {
 		event_init_sampler(&events[i], &source_cpu_clock, PERF_SAMPLE_TID);

@@ -69,6 +69,8 @@ TEST_F(hotplug, away_and_back)
 	EXPECT_RESULT(&task_event, value, between(source->per_unit, source->per_unit * 3 / 2),
 		      "a task event keeps its count when the CPU goes offline");
 	ASSERT_OK(event_reset(&task_event));
+	/* It may now run anywhere, even on another kind of core. */
+	move_to_cpu(child->pid, MIN(target_cpu(), target_other_cpu()));
 	child_work(child, source, 1);
 
 	ASSERT_OK(system_set(self->online, "1"));

@@ -2,6 +2,7 @@
 /* PERF_RECORD_COMM reports each comm change; PERF_RECORD_MISC_COMM_EXEC marks those by exec. */
 #include <sys/prctl.h>
 
+#include "lib/base/procfs.h"
 #include "lib/test.h"
 
 FIXTURE(comm)
@@ -63,7 +64,7 @@ TEST_F(comm, of_a_thread)
 	count_records(&self->ring, PERF_RECORD_FORK);
 	child_call(thread, rename_task, "itself");
 	expect_comm(&self->ring, getpid(), thread->pid, "itself", 0);
-	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", thread->pid);
+	snprintf(path, sizeof(path), "/proc/self/task/%d/comm", pid_to_procfs(thread->pid));
 	if (access(path, W_OK) && errno == EROFS)
 		case_skip("/proc is mounted read-only");
 	ASSERT_OK(system_write(path, "by another"));

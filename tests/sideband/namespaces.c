@@ -6,6 +6,7 @@
 #include <sys/sysmacros.h>
 #include <sys/wait.h>
 
+#include "lib/base/procfs.h"
 #include "lib/require/privilege.h"
 #include "lib/test.h"
 
@@ -29,7 +30,7 @@ static void expect_namespaces(struct ring *ring, pid_t pid, pid_t tid)
 		struct stat link = { 0 };
 		char path[64];
 
-		snprintf(path, sizeof(path), "/proc/%d/ns/%s", tid, names[i]);
+		snprintf(path, sizeof(path), "/proc/%d/ns/%s", pid_to_procfs(tid), names[i]);
 		stat(path, &link);
 		EXPECT_VALUE(record.namespaces.words[2 * i], link.st_dev, "dev matches %s", path);
 		EXPECT_VALUE(record.namespaces.words[2 * i + 1], link.st_ino, "inode matches %s",

@@ -146,7 +146,15 @@ void evlist_enable(struct evlist *evlist)
 	for_each_leader(evlist, event_enable, false);
 }
 
-static void add(struct total *total, struct event *e)
+/* Its time_enabled includes the task's time on other kinds of core, where there is nothing to count. */
+static bool is_on_some_cores(const struct evlist *evlist, size_t index)
+{
+	struct group group = group_at(&evlist->list, evlist->list.events[index].leader);
+
+	return evlist->names.pmus.cores > 1 && group.pmu && group.pmu->core;
+}
+
+static void add(struct total *total, struct event *e, bool on_some_cores)
 {
 	u64 scaled = 0;
 
@@ -162,7 +170,9 @@ static void add(struct total *total, struct event *e)
 	} else {
 		/* The core PMUs split the task's time_enabled between them. */
 		total->result.enabled = MAX(total->result.enabled, e->result.enabled);
-		event_scale(&total->result, &total->scaled);
+		total->scaled = total->result.value;
+		if (!on_some_cores)
+			event_scale(&total->result, &total->scaled);
 	}
 }
 
@@ -172,5 +182,6 @@ void evlist_disable_and_read(struct evlist *evlist)
 	for (size_t c = 0; c < evlist->copy_count; c++)
 		for (size_t i = 0; i < evlist->list.count; i++)
 			if (evlist->copies[c].events[i].event.fd >= 0)
-				add(&evlist->totals[i], &evlist->copies[c].events[i].event);
+				add(&evlist->totals[i], &evlist->copies[c].events[i].event,
+				    is_on_some_cores(evlist, i));
 }

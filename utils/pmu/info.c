@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* pmu info */
 #include <limits.h>
+#include <linux/hw_breakpoint.h>
 #include <sched.h>
+#include <stdint.h>
 #include <sys/utsname.h>
 
 #include "pmu/capacity.h"
@@ -69,14 +71,16 @@ static int count_counters(struct info *info, const struct pmu *pmu, u64 config, 
 	e.attr.exclude_guest = 1;
 	pmu_bind_generic(&info->names.pmus, pmu, &e.attr);
 	error = try_open(info, &e, 0, -1);
+	count = error ? 0 : event_capacity(&e);
+	if (!error && count <= 0)
+		error = "events open but never run: stop what holds the counters with pinned events";
 	if (info->hardware_error)
 		info->hardware_error = error;
 	if (error)
 		return 0;
 	if (*width <= 0)
 		*width = event_counter_width(&e);
-	count = event_capacity(&e);
-	return MAX(count, 0);
+	return count;
 }
 
 static void probe_core(struct info *info, const struct pmu *pmu, struct pmu_facts *facts)
@@ -100,9 +104,32 @@ static void add_ability(struct info *info, const char *name, const char *meaning
 	info->abilities[info->ability_count++] = (struct ability) { name, meaning, remedy };
 }
 
-static const char *unless_pmu(const struct info *info, const char *name, const char *remedy)
+static const char *watchpoint_remedy(const struct info *info)
 {
-	return pmu_find(&info->names.pmus, name) ? NULL : remedy;
+	static long watched;
+	struct event e;
+
+	if (!pmu_find(&info->names.pmus, "breakpoint"))
+		return "needs CONFIG_HAVE_HW_BREAKPOINT";
+	init_user_event(&e, PERF_TYPE_BREAKPOINT, 0);
+	e.attr.bp_type = HW_BREAKPOINT_W;
+	e.attr.bp_addr = (uintptr_t)&watched;
+	e.attr.bp_len = sizeof(watched);
+	return try_open(info, &e, 0, -1);
+}
+
+/* The kernel checks the caller first, so a probe without a path is enough, and fast. */
+static const char *uprobe_remedy(const struct info *info)
+{
+	const struct pmu *pmu = pmu_find(&info->names.pmus, "uprobe");
+	const char *remedy;
+	struct event e;
+
+	if (!pmu)
+		return "enable CONFIG_UPROBE_EVENTS";
+	init_user_event(&e, pmu->type, 0);
+	remedy = try_open(info, &e, 0, -1);
+	return errno == EINVAL ? NULL : remedy;
 }
 
 static const char *tracepoint_remedy(const struct info *info)
@@ -138,27 +165,27 @@ static const char *user_read_remedy(const struct info *info)
 
 static void find_abilities(struct info *info)
 {
-	const char *probes = unless_pmu(info, "uprobe", "enable CONFIG_UPROBE_EVENTS");
-	const char *root = geteuid() ? "run as root" : NULL;
+	const char *perf;
 	struct event e;
 
 	init_user_event(&e, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_DUMMY);
-	add_ability(info, "perf", "count own tasks", try_open(info, &e, 0, -1));
+	perf = try_open(info, &e, 0, -1);
+	add_ability(info, "perf", "count own tasks", perf);
 	add_ability(info, "cpu_wide", "count whole CPUs",
 		    try_open(info, &e, -1, cpu_mask_next(&info->usable, -1)));
 	e.attr.exclude_kernel = 0;
 	add_ability(info, "kernel_counting", "count in the kernel", try_open(info, &e, 0, -1));
 	add_ability(info, "hardware", "count on a core PMU", info->hardware_error);
 	add_ability(info, "user_read", "read counters in user space", user_read_remedy(info));
-	add_ability(info, "watchpoint", "set watchpoints",
-		    unless_pmu(info, "breakpoint", "needs CONFIG_HAVE_HW_BREAKPOINT"));
-	add_ability(info, "tracepoint", "count tracepoints", tracepoint_remedy(info));
-	add_ability(info, "uprobe", "count uprobes", probes ? probes : root);
+	add_ability(info, "watchpoint", "set watchpoints", watchpoint_remedy(info));
+	add_ability(info, "tracepoint", "count tracepoints", perf ?: tracepoint_remedy(info));
+	add_ability(info, "uprobe", "count uprobes", uprobe_remedy(info));
 	add_ability(info, "vendor_events", "name vendor events", event_vendor_lack(&info->names));
 	add_ability(info, "smp", "move between CPUs",
 		    cpu_mask_count(&info->usable) < 2 ? "needs two CPUs in the affinity mask" :
 							NULL);
-	add_ability(info, "intrusive", "run the suite with --intrusive", root);
+	add_ability(info, "intrusive", "run the suite with --intrusive",
+		    geteuid() ? "run as root" : NULL);
 }
 
 static void probe_machine(struct info *info)

@@ -157,9 +157,23 @@ skips_multiplexing() {
 	pretend 1 none --require multiplex
 }
 
+info_knows_seccomp() {
+	exits 0 "$awkward" seccomp-eperm "$plain/pmu" info
+	lacks '(watchpoints|tracepoints|uprobes) +yes'
+}
+
+# The cases that look a task up in /proc.
+keeps_the_hosts_proc() {
+	exits 0 unshare -Urpf "$runner" enable/other_task sideband/comm sideband/namespaces
+	prints '^ok .*page_faults.asleep$'
+	prints '^ok .*of_a_thread$'
+}
+
 check 'an ordinary user' exits 0 sample "$awkward" nobody
 check "a container's EPERM" skips_all seccomp "$awkward" seccomp-eperm
 check "a container's ENOSYS" skips_all seccomp "$awkward" seccomp-enosys
+check 'pmu info in such a container' info_knows_seccomp
+check "a PID namespace with the host's /proc" keeps_the_hosts_proc
 check 'EINVAL for every event' fails_once "$awkward" seccomp-einval
 check 'under perf stat' runs_under_perf_stat
 check 'the last CPU alone' runs_on_one_cpu

@@ -77,6 +77,8 @@ static const struct spelling {
 	{ &intel, "lock:up", 2, 303, 0, 0, "lock:up" },
 	{ &hybrid, "cycles", HW, 0, 0, 0, "cycles" },
 	{ &hybrid, "cpu_atom/instructions/", HW, 8ULL << 32 | 1, 0, 0, "cpu_atom/instructions/" },
+	{ &hybrid, "cpu_core/instructions:u/k", HW, 4ULL << 32 | 1, 0, 0,
+	  "cpu_core/instructions/uk" },
 	{ &hybrid, "cpu_core/l1d/u", CACHE, 4ULL << 32, 0, 0, "cpu_core/L1-dcache-loads/u" },
 	{ &hybrid, "cpu_atom/instructions,inv/", 8, 0x8000c0, 0, 0, "cpu_atom/config=0x8000c0/" },
 	{ &biglittle, "armv8_cortex_a72/cycles/", 9, 0x11, 0, 0, "armv8_cortex_a72/cpu_cycles/" },
@@ -118,6 +120,25 @@ TEST(presets_bind_to_the_pmu_at_hand)
 	event_names_use_cpu(&biglittle, 0);
 	EXPECT_EQ(0x8, parse(&biglittle, "PAPI_TOT_INS").event.attr.config);
 	EXPECT_EQ(~0U, parse(&biglittle, "PAPI_L2_DCA").event.attr.type);
+}
+
+TEST(a_name_may_be_quoted)
+{
+	static const char *const names[][2] = {
+		{ "cpu/event=1,name='a,b=c'/", "a,b=c" },
+		{ "cycles/name='X',period=9/u", "X" },
+		{ "cycles/name='a,b:u'/", "a,b:u" },
+		{ "cycles/name=a:u/", "a:u" },
+	};
+	struct event_list list;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		ASSERT_EQ(0, event_list_parse(&list, &intel, names[i][0], NULL));
+		EXPECT_STREQ(names[i][1], list.events->event.name);
+		event_list_free(&list);
+	}
+	EXPECT_EQ(-1, event_list_parse(&list, &intel, "cycles/name='a/", NULL));
+	EXPECT_EQ(-1, event_list_parse(&list, &intel, "cycles/name=''/", NULL));
 }
 
 TEST(groups_share_modifiers)

@@ -12,6 +12,7 @@
 #include "pmu/event.h"
 
 #define NOBODY 65534
+#define MAX_COUNTERS 32
 
 /* As a container's runtime does. */
 static int filter_perf(int error)
@@ -35,16 +36,25 @@ static int keep_event(struct event *e, pid_t pid, int cpu)
 }
 
 /* Pinned, this is what the NMI watchdog does; else it is perf stat -a. */
-static int count_on_each_cpu(bool pinned)
+static int count_on_each_cpu(u64 config, bool pinned)
 {
 	struct event e;
 
 	for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_ONLN); cpu++) {
-		event_init_opts(&e, PERF_COUNT_HW_INSTRUCTIONS, PERF_TYPE_HARDWARE, "other");
+		event_init_opts(&e, config, PERF_TYPE_HARDWARE, "other");
 		e.attr.pinned = pinned;
 		if (keep_event(&e, -1, cpu))
 			return -1;
 	}
+	return 0;
+}
+
+/* As a monitoring agent that takes every counter. */
+static int hold_all_counters(void)
+{
+	for (int i = 0; i < MAX_COUNTERS; i++)
+		if (count_on_each_cpu(PERF_COUNT_HW_CPU_CYCLES, true))
+			return -1;
 	return 0;
 }
 
@@ -79,9 +89,11 @@ static int set_up(const char *condition)
 	if (!strcmp(condition, "seccomp-einval"))
 		return filter_perf(EINVAL);
 	if (!strcmp(condition, "watchdog"))
-		return count_on_each_cpu(true);
+		return count_on_each_cpu(PERF_COUNT_HW_INSTRUCTIONS, true);
 	if (!strcmp(condition, "perf-stat-all"))
-		return count_on_each_cpu(false);
+		return count_on_each_cpu(PERF_COUNT_HW_INSTRUCTIONS, false);
+	if (!strcmp(condition, "agent"))
+		return hold_all_counters();
 	if (!strcmp(condition, "perf-stat"))
 		return count_the_command();
 	if (!strcmp(condition, "fifo"))

@@ -30,6 +30,9 @@ tar -xzf "$bundle" -C "$tmp/root/suite" --strip-components=1
 		step tool /suite/pmu info
 		step watchdog awkward watchdog $suite
 		step other-user awkward perf-stat-all $suite
+		step agent awkward agent ${suite% --require*}
+		step agent-required awkward agent $suite
+		step agent-tool awkward agent /suite/pmu info
 		step paranoid-3 awkward nobody ${suite% --require*}
 		echo 2 >/proc/sys/kernel/perf_event_paranoid
 		step paranoid-2 awkward nobody $suite
@@ -95,6 +98,9 @@ check 'no /sys' shows 0 no-sys '# SKIP /sys is not mounted'
 check 'no /dev and no tracefs' shows 0 no-dev 'kernel warnings go unseen'
 check 'a watchdog holds a counter' shows 0 watchdog '^# counters: .*: 5 for instructions'
 check 'another user of perf' shows 0 other-user '^# Totals: pass:[1-9]'
+check 'an agent holds every counter' shows 0 agent '# SKIP all counters are held, perhaps by '
+check 'that fails if hardware is required' shows 1 agent-required 'all counters are held'
+check 'the tool says so' shows 0 agent-tool 'core PMU +no: events open but never run'
 check 'paranoid 3' shows 4 paranoid-3 '# SKIP kernel.perf_event_paranoid forbids all'
 check 'paranoid 2' shows 0 paranoid-2 '^# paranoid: 2; user 65534'
 check 'seccomp' shows 4 container '# SKIP a seccomp filter'
