@@ -10,6 +10,8 @@ set -eu
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
 . utils/deps/common.sh
+# shellcheck source=utils/deps/toolchain.sh
+. utils/deps/toolchain.sh
 
 have cpio || die "cpio is missing: apt-get install cpio"
 make_scratch
@@ -31,7 +33,7 @@ build=$(GUEST_TARGETS=$targets utils/guest/prepare.sh "$guest" | sed -n 's/^buil
 for target in $targets; do
 	cp "${build:?}/$target" "$scratch/root"
 done
-kernel=${KERNEL:-$(utils/deps/guest_kernel.sh "$guest")}
+kernel=${KERNEL:-$(utils/deps/guest_kernel.sh "$(architecture_of "$guest")")}
 make -s O="${O:-build}" "${O:-build}/boot/qemu"
 (cd "$scratch/root" && find . | cpio -o -H newc --quiet) >"$scratch/initramfs"
 

@@ -5,7 +5,7 @@
 # find_toolchain GUEST: sets $cross, the prefix of its compiler, which may be missing. Also sets
 # $qemu, and the Debian packages $qemu_package, $gcc_package and $libc_package.
 find_toolchain() {
-	case $1 in
+	case $(architecture_of "$1") in
 	arm64) cpu=aarch64 qemu=aarch64 qemu_package=arm libc=arm64 ;;
 	ppc64le) cpu=powerpc64le qemu=ppc64 qemu_package=ppc libc=ppc64el ;;
 	riscv64) cpu=riscv64 qemu=riscv64 qemu_package=riscv64 libc=riscv64 ;;
@@ -28,4 +28,13 @@ find_toolchain() {
 
 compiles_for_guest() {
 	"$1" -dumpmachine 2>/dev/null | sed s/^ppc/powerpc/ | grep -q "^$cpu-"
+}
+
+# The guest whose kernels and tests this one shares.
+architecture_of() {
+	case $1 in
+	big-little) echo arm64 ;;
+	skylake | sapphire-rapids | alder-lake | zen2 | zen4) echo x86_64 ;;
+	*) echo "$1" ;;
+	esac
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "lib/base/settings.h"
 #include "lib/base/version.h"
 #include "utils/guest/image.h"
 #include "utils/guest/machine.h"
@@ -8,15 +9,33 @@
 /* The crypto self-tests can outlast the boot, and an emulated counter would count them. */
 #define KERNEL_ARGS "quiet panic=-1 cryptomgr.notests"
 
+#define ARM64_KERNEL .kernel_args = "console=ttyAMA0", .magic = "ARM\x64", .magic_offset = 56
+#define ARM64_CPU " -cpu max,pauth=off,sve=off"
+#define X86_KERNEL .kernel_args = "console=ttyS0,115200", .magic = "HdrS", .magic_offset = 0x202
+
+/* docs/x86-pmu.md has the properties. Without noise, a bound might fit only a perfect machine. */
+#define NOISE "x-pmu-skid=200,x-pmu-overcount=on,x-pmu-cpi=3,x-pmu-smi=100"
+#define INTEL "vendor=GenuineIntel,family=6,level=0x1a,"
+#define AMD "vendor=AuthenticAMD,"
+#define X86_PMU(guest, cpus, cpu)                                                  \
+	{                                                                          \
+		.name = (guest),                                                   \
+		X86_KERNEL,                                                        \
+		.options = "-M pc -m 512 -smp " #cpus " -cpu qemu64,pmu=on," NOISE \
+			   "," cpu DETERMINISTIC,                                  \
+	}
+
 static const struct machine machines[] = {
 	{
 		.name = "arm64",
 		.qemu = "qemu-system-aarch64",
-		.options =
-			"-M virt,dtb-randomness=off -cpu max,pauth=off,sve=off -smp 2 -m 512" DETERMINISTIC,
-		.kernel_args = "console=ttyAMA0",
-		.magic = "ARM\x64",
-		.magic_offset = 56,
+		.options = "-M virt,dtb-randomness=off -smp 2 -m 512" ARM64_CPU DETERMINISTIC,
+		ARM64_KERNEL,
+	},
+	{
+		.name = "big-little",
+		.options = "-M virt,gic-version=3,its=off -smp 4 -m 512" ARM64_CPU DETERMINISTIC,
+		ARM64_KERNEL,
 	},
 	{
 		.name = "ppc64le",
@@ -37,18 +56,28 @@ static const struct machine machines[] = {
 		.name = "x86_64",
 		.qemu = "qemu-system-x86_64",
 		.options = "-M pc -cpu qemu64 -smp 2 -m 512" DETERMINISTIC,
-		.kernel_args = "console=ttyS0,115200",
-		.magic = "HdrS",
-		.magic_offset = 0x202,
+		X86_KERNEL,
 	},
+	X86_PMU("skylake", 2, INTEL "model=94,x-pmu-version=4,hypervisor=off"),
+	X86_PMU("sapphire-rapids", 2,
+		INTEL "model=143,x-pmu-version=5,x-pmu-counters=8,x-pmu-fixed=4"),
+	X86_PMU("alder-lake", 4,
+		INTEL "model=151,x-pmu-version=5,x-pmu-counters=6,x-pmu-atoms=0xc"),
+	X86_PMU("zen2", 2, AMD "family=23,model=49,x-pmu-version=1"),
+	X86_PMU("zen4", 2, AMD "family=25,model=17,xlevel=0x80000022"),
 };
 
 const struct machine *machine_find(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(machines); i++)
+	char names[256] = "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(machines); i++) {
 		if (!strcmp(machines[i].name, name))
 			return &machines[i];
-	die("unknown guest '%s'; choose from arm64 ppc64le riscv64 x86_64", name);
+		snprintf(names + strlen(names), sizeof(names) - strlen(names), " %s",
+			 machines[i].name);
+	}
+	die("unknown guest '%s'; choose from%s", name, names);
 }
 
 void machine_check_kernel(const struct machine *machine, const char *image)
@@ -92,7 +121,7 @@ static bool starves_a_second_cpu(const struct options *options, const char *kern
 const char *const *machine_command(const struct machine *machine, const struct options *options,
 				   const char *kernel, const char *initramfs)
 {
-	static char *defaults, *additions, *kernel_args;
+	static char *defaults, *additions, *kernel_args, *script;
 	static const char **argv;
 	size_t argc = 0;
 
@@ -105,13 +134,21 @@ const char *const *machine_command(const struct machine *machine, const struct o
 	kernel_args = xasprintf("%s " KERNEL_ARGS " %s", machine->kernel_args,
 				options->append ? options->append : "");
 
-	APPEND(argv, argc, machine->qemu);
+	if (machine->qemu) {
+		APPEND(argv, argc, machine->qemu);
+	} else {
+		script =
+			script ?: xasprintf("%s/utils/guest/qemu.sh", setting_get("SOURCE") ?: ".");
+		APPEND(argv, argc, script);
+		APPEND(argv, argc, machine->name);
+	}
 	for (char *option = strtok(defaults, " "); option; option = strtok(NULL, " ")) {
 		const char *value = strtok(NULL, " ");
 
 		if (is_overridden(options, option))
 			continue;
-		if (!strcmp(option, "-smp") && starves_a_second_cpu(options, kernel))
+		if (!strcmp(option, "-smp") && machine->qemu &&
+		    starves_a_second_cpu(options, kernel))
 			value = "1";
 		APPEND(argv, argc, option);
 		APPEND(argv, argc, value);

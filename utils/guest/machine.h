@@ -7,6 +7,7 @@
 
 struct machine {
 	const char *name;
+	/* NULL for qemu.sh. */
 	const char *qemu;
 	/* Pairs of an option and its value. The user's options replace those of the same name. */
 	const char *options;

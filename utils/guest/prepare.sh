@@ -10,7 +10,7 @@ cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/toolchain.sh
 . utils/deps/toolchain.sh
 
-guest=$1
+guest=$(architecture_of "$1")
 find_toolchain "$guest"
 
 missing='' packages=''
@@ -25,9 +25,14 @@ if ! have "${cross}gcc"; then
 elif [ "$("${cross}gcc" -print-file-name=libc.a)" = libc.a ]; then
 	lacks "a static libc for ${cross}gcc" "$libc_package"
 fi
-[ -z "$missing" ] || die "--vm $guest needs $missing; on Debian: sudo apt-get install$packages"
+[ -z "$missing" ] || die "--vm $1 needs $missing; on Debian: sudo apt-get install$packages"
 
-"$qemu" --version | sed -n '1s/.*version \([0-9.]*\).*/qemu=\1/p'
+if [ "$guest" = "$1" ]; then
+	version=$("$qemu" --version)
+else
+	version=$(utils/guest/qemu.sh "$1" --version)
+fi
+echo "$version" | sed -n '1s/.*version \([0-9.]*\).*/qemu=\1/p'
 if [ "${2:-}" = --kernel ]; then
 	kernel=$(utils/deps/guest_kernel.sh "$guest" "${3:-}")
 	echo "kernel=$kernel"

@@ -33,7 +33,7 @@ static const struct option_row {
 	[SHARD] = { "shard", "I/N", "run the Ith of N parts of about equal length" },
 	[JUNIT] = { "junit", "FILE", "also write the results as JUnit XML" },
 	[HTML] = { "html", "FILE", "also write them as HTML, with the measured values" },
-	[VM] = { "vm", "GUEST", "run under QEMU: arm64, ppc64le, riscv64 or x86_64", NULL, true },
+	[VM] = { "vm", "GUEST", "run under QEMU: arm64, skylake, zen4 and others", NULL, true },
 	[KERNEL] = { "kernel", "KERNEL",
 		     "the guest's kernel: an image, or Debian's 7.3.11, 7.3-rt, latest", NULL,
 		     true },
