@@ -99,6 +99,11 @@ struct arch_location {
 #define arch_counters() 0U
 #endif
 
+/* The same for Intel's fixed counters. */
+#ifndef arch_fixed_counters
+#define arch_fixed_counters() 0U
+#endif
+
 #ifndef ARCH_READ_PMU_CONTROL
 #define ARCH_READ_PMU_CONTROL() ((void)0)
 #endif

@@ -19,6 +19,14 @@ static inline unsigned int arch_counters(void)
 }
 #define arch_counters arch_counters
 
+static inline unsigned int arch_fixed_counters(void)
+{
+	unsigned int eax, ebx, ecx, edx;
+
+	return __get_cpuid(0xa, &eax, &ebx, &ecx, &edx) && (eax & 0xff) >= 2 ? edx & 0x1f : 0;
+}
+#define arch_fixed_counters arch_fixed_counters
+
 static inline __attribute__((always_inline)) void arch_loop(unsigned long iterations)
 {
 	unsigned long sum = 1;

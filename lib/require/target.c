@@ -144,6 +144,12 @@ void target_need_arm_pmu(void)
 		case_skip("needs Arm's PMUv3");
 }
 
+void target_need_x86_pmu(void)
+{
+	if (!pmu_file_exists("%s/rdpmc", target_pmu()->path))
+		case_skip("needs Intel's or AMD's PMU");
+}
+
 int target_next_cpu(void)
 {
 	struct cpu_mask cpus = cpus_of(current_pmu);

@@ -25,8 +25,9 @@ void target_enter(bool on_core_pmu);
 int target_cpu(void);
 /* NULL unless the case is on a core PMU. */
 const struct pmu *target_pmu(void);
-/* Skips the case unless that is Arm's architected PMU. */
+/* These skip the case unless that is Arm's architected PMU, or x86's. */
 void target_need_arm_pmu(void);
+void target_need_x86_pmu(void);
 /* Another usable CPU of the same PMU, or -1. */
 int target_next_cpu(void);
 

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0
+/* With several kinds of core, an event belongs to one PMU, and counts only on that PMU's CPUs. */
+#include "lib/test.h"
+
+FIXTURE(hybrid)
+{
+	/* The same event, for the case's PMU and for another. */
+	struct event own, other;
+	int other_cpu;
+};
+
+FIXTURE_SETUP(hybrid)
+{
+	const struct pmu_list *list = machine_pmus();
+
+	event_init_source(&self->own, &source_instructions);
+	self->own.attr.disabled = 0;
+	for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++) {
+		struct cpu_mask cpus = pmu->cpus;
+
+		cpu_mask_intersect(&cpus, usable_cpus());
+		if (!pmu->core || pmu == target_pmu() || !cpu_mask_count(&cpus))
+			continue;
+		self->other_cpu = cpu_mask_next(&cpus, -1);
+		self->other = self->own;
+		self->other.attr.type = PERF_TYPE_HARDWARE;
+		self->other.attr.config = PERF_COUNT_HW_INSTRUCTIONS;
+		pmu_bind_generic(list, pmu, &self->other.attr);
+		return;
+	}
+	case_skip("needs two kinds of core in the affinity mask");
+}
+
+FIXTURE_TEARDOWN(hybrid)
+{
+}
+
+TEST_F(hybrid, each_event_counts_on_its_own_cores)
+{
+	struct event *own = &self->own, *other = &self->other;
+	struct event_result mark;
+
+	ASSERT_OK(event_open(own));
+	ASSERT_OK(event_open(other));
+	source_work(&source_instructions, 1);
+	ASSERT_OK(event_read(other));
+	EXPECT_RESULT(other, value, 0, "an event counts nothing on another kind of core");
+	EXPECT_RESULT(other, running, 0, "time_running stands still on another kind of core");
+	EXPECT_RESULT(other, enabled, at_least(1), "time_enabled advances on any kind of core");
+
+	move_to_cpu(0, self->other_cpu);
+	ASSERT_OK(event_read(own));
+	EXPECT_NOISY_COUNT(own, 1, "an event keeps its count when its task leaves its cores");
+	mark = own->result;
+	source_work(&source_instructions, 2);
+	ASSERT_OK(event_read(other));
+	ASSERT_OK(event_read(own));
+	EXPECT_NOISY_COUNT(other, 2, "an event starts when its task arrives on its cores");
+	EXPECT_RESULT(own, value, mark.value, "an event stops when its task leaves its cores");
+	EXPECT_RESULT(own, running, mark.running, "so does its time_running");
+}
+
+TEST_F(hybrid, cpu_must_be_one_of_the_pmus)
+{
+	EXPECT_ERRNO(event_open_with_options(&self->other, 0, target_cpu(), -1), ENOENT,
+		     "an event cannot be bound to a CPU of another PMU");
+	EXPECT_ERRNO(event_open_with_options(&self->other, 0, self->other_cpu, -1), 0,
+		     "an event can be bound to a CPU of its PMU");
+}
+
+TEST_F(hybrid, group_has_one_kind_of_core)
+{
+	struct event software;
+
+	event_init_source(&software, &source_page_faults);
+	ASSERT_OK(event_open(&self->own));
+	EXPECT_ERRNO(event_open_with_group(&self->other, self->own.fd), EINVAL,
+		     "a sibling cannot be of another core PMU than its leader");
+	ASSERT_OK(event_open(&software));
+	ASSERT_OK(event_open_with_group(&self->own, software.fd));
+	EXPECT_ERRNO(event_open_with_group(&self->other, software.fd), EINVAL,
+		     "a software leader cannot have siblings of two core PMUs");
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Intel's topdown metrics are shares of the slots, and count only in a group that slots lead. */
+#include "lib/test.h"
+#include "pmu/file.h"
+
+#define METRICS 4
+/* PERF_METRICS has 8 bits for each share. */
+#define METRIC_STEPS 255
+
+FIXTURE(topdown)
+{
+	struct event members[1 + METRICS];
+};
+
+FIXTURE_SETUP(topdown)
+{
+	static const char *const names[] = { "slots", "topdown-retiring", "topdown-bad-spec",
+					     "topdown-fe-bound", "topdown-be-bound" };
+
+	source_use(&source_cycles);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!pmu_file_exists("%s/events/%s", target_pmu()->path, names[i]))
+			case_skip("needs Intel's topdown metrics");
+		self->members[i] =
+			must(case_event(xasprintf("%s/%s/u", target_pmu()->name, names[i]), NULL))
+				->event;
+		self->members[i].attr.disabled = !i;
+	}
+}
+
+FIXTURE_TEARDOWN(topdown)
+{
+}
+
+TEST_F(topdown, metrics_need_slots_as_leader)
+{
+	struct event *slots = self->members, *metric = slots + 1, sampler = *metric, cycles;
+
+	EXPECT_ERRNO(event_open(metric), EINVAL, "a metric cannot stand alone");
+	event_init_source(&cycles, &source_cycles);
+	ASSERT_OK(event_open(&cycles));
+	EXPECT_ERRNO(event_open_with_group(metric, cycles.fd), EINVAL,
+		     "a metric cannot have another leader than slots");
+	ASSERT_OK(event_open(slots));
+	sampler.attr.sample_period = SEC;
+	EXPECT_ERRNO(event_open_with_group(&sampler, slots->fd), EINVAL, "a metric cannot sample");
+	ASSERT_OK(event_open_with_group(metric, slots->fd));
+	ASSERT_OK(event_enable(slots));
+	event_close(slots);
+	EXPECT_ERRNO(event_read(metric), ENODATA, "a metric is in error once its leader is closed");
+}
+
+TEST_F(topdown, metrics_add_up_to_the_slots)
+{
+	struct event *slots = self->members;
+
+	group_open(self->members, 1 + METRICS);
+	ASSERT_OK(event_enable(slots));
+	for (u64 units = 1; units <= 2; units++) {
+		u64 sum = 0;
+
+		source_work(&source_cycles, 1);
+		leave_cpu();
+		ASSERT_OK(event_disable(slots));
+		read_each(self->members, 1 + METRICS);
+		for (int i = 1; i <= METRICS; i++)
+			sum += self->members[i].result.value;
+		EXPECT_RESULT(slots, value, at_least(units * source_instructions.per_unit),
+			      "each instruction takes a slot");
+		EXPECT_VALUE(sum,
+			     around(slots->result.value, METRICS * slots->result.value / METRIC_STEPS),
+			     "the four metrics add up to the slots");
+		ASSERT_OK(event_enable(slots));
+	}
+}
+
+TEST_HARNESS_MAIN

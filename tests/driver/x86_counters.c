@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+/* x86's general and fixed counters are those that CPUID lists, and each takes the events that fit. */
+#include "lib/test.h"
+#include "pmu/capacity.h"
+
+/* Linux's own code for the event of the third fixed counter. */
+#define REF_CYCLES_CODE 0x0300
+/* In the user page's index, as RDPMC takes it. */
+#define FIXED_COUNTER(n) ((1 << 30 | (n)) + 1)
+/* Alder Lake's CPUID has what both kinds of core have, and a big core has two more. */
+#define MAX_HIDDEN_COUNTERS 2
+/* Broadwell's limit_period, which is the longest. */
+#define MAX_SHORTEST_PERIOD 128
+
+FIXTURE(x86)
+{
+	struct event members[MAX_COUNTERS];
+};
+
+FIXTURE_SETUP(x86)
+{
+	event_init_source(self->members, &source_branches);
+	target_need_x86_pmu();
+	if (!arch_counters())
+		case_skip("CPUID does not list this processor's counters");
+}
+
+FIXTURE_TEARDOWN(x86)
+{
+}
+
+static int join(struct event *member, const struct source *source, const struct event *leader)
+{
+	event_init_source(member, source);
+	member->attr.disabled = 0;
+	return event_open_with_group(member, leader->fd);
+}
+
+/* Only a general counter counts branches. Validation does not depend on who else holds one. */
+static unsigned int fill_general_counters(struct event *members)
+{
+	unsigned int count = 1;
+
+	ASSERT_OK(event_open(members));
+	while (count < MAX_COUNTERS - 3 && !join(&members[count], &source_branches, members))
+		count++;
+	return count;
+}
+
+static void need_fixed_counters(unsigned int count)
+{
+	if (arch_fixed_counters() < count)
+		case_skip("needs Intel's fixed counters");
+}
+
+TEST_F(x86, general_counters_match_cpuid)
+{
+	unsigned int hidden = machine_pmus()->cores > 1 ? MAX_HIDDEN_COUNTERS : 0;
+
+	EXPECT_VALUE(fill_general_counters(self->members),
+		     between(arch_counters(), arch_counters() + hidden),
+		     "a group may use each general counter that CPUID lists, and no more");
+}
+
+TEST_F(x86, fixed_counters_come_on_top)
+{
+	struct event *members = self->members, *instructions, *cycles, extra;
+
+	need_fixed_counters(2);
+	instructions = members + fill_general_counters(members);
+	cycles = instructions + 1;
+	if (!EXPECT_ERRNO(join(instructions, &source_instructions, members), 0,
+			  "instructions take a fixed counter when the others are full") ||
+	    !EXPECT_ERRNO(join(cycles, &source_cycles, members), 0,
+			  "cycles take a fixed counter when the others are full"))
+		return;
+	EXPECT_ERRNO(join(&extra, &source_instructions, members), EINVAL,
+		     "a fixed counter takes one event");
+}
+
+/* The scheduler has to move the first event to a fixed counter, or put it there at once. */
+TEST_F(x86, order_of_opening_does_not_matter)
+{
+	unsigned int capacity = source_capacity(&source_branches);
+	struct event *events = self->members;
+
+	need_fixed_counters(1);
+	source_need_events(&source_instructions, capacity + 1);
+	for (unsigned int i = 0; i <= capacity; i++) {
+		event_init_source(&events[i], i ? &source_branches : &source_instructions);
+		events[i].attr.disabled = 0;
+		ASSERT_OK(event_open(&events[i]));
+	}
+	source_work(&source_instructions, 1);
+	read_each(events, capacity + 1);
+	for (struct event *e = events; e <= events + capacity; e++) {
+		EXPECT_RESULT(e, running, e->result.enabled, "events that fit all run at once");
+		EXPECT_NOISY_COUNT(e, 1, "fixed and general counters count side by side");
+	}
+}
+
+TEST_F(x86, ref_cycles_need_their_fixed_counter)
+{
+	struct event *leader = self->members, sibling;
+	const struct perf_event_mmap_page *page;
+
+	need_fixed_counters(3);
+	leader->attr.type = target_pmu()->type;
+	leader->attr.config = REF_CYCLES_CODE;
+	leader->attr.disabled = 0;
+	sibling = *leader;
+	page = open_readable(leader);
+	if (page->index)
+		EXPECT_VALUE(page->index, FIXED_COUNTER(2), "ref-cycles use the third fixed counter");
+	EXPECT_ERRNO(event_open_with_group(&sibling, leader->fd), EINVAL,
+		     "a group cannot have two events for one fixed counter");
+}
+
+TEST_F(x86, watchdog_holds_one_counter)
+{
+	struct event cycles;
+	int with;
+
+	REQUIRE(intrusive);
+	if (!nmi_watchdog_is_on())
+		case_skip("needs the NMI watchdog: set kernel.nmi_watchdog to 1");
+	event_init_source(&cycles, &source_cycles);
+	with = ASSERT_OK(event_capacity(&cycles));
+	ASSERT_OK(sysctl_set("nmi_watchdog", 0));
+	/* The buddy detector needs no counter. */
+	EXPECT_VALUE(ASSERT_OK(event_capacity(&cycles)), between(with, with + 1),
+		     "the watchdog frees one counter at most");
+	EXPECT_VALUE(ASSERT_OK(event_capacity(&cycles)),
+		     at_least(arch_counters() + (arch_fixed_counters() > 1)),
+		     "without the watchdog, cycles may use each counter that can count them");
+}
+
+/* A write to a counter keeps 31 or 47 bits, so the driver takes a longer period in steps. */
+TEST_F(x86, long_period_is_not_truncated)
+{
+	static const int bits[] = { 31, 32, 47, 48 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(bits); i++) {
+		struct ring ring;
+		struct event e;
+
+		event_init_sampler(&e, &source_instructions, 0);
+		e.attr.sample_period = (1ULL << bits[i]) + source_instructions.per_unit / 2;
+		ASSERT_OK(event_open(&e));
+		ring_attach(&ring, &e, 1);
+		ASSERT_OK(event_enable(&e));
+		source_work(&source_instructions, 1);
+		ASSERT_OK(event_read(&e));
+		EXPECT_NOISY_COUNT(&e, 1, "a period beyond %d bits keeps the count", bits[i]);
+		ASSERT_RECORD(&ring, NULL, NONE, "a long period is not cut to its low bits");
+		ring_unmap(&ring);
+		event_close(&e);
+	}
+}
+
+TEST_F(x86, shortest_period_overflows)
+{
+	struct ring ring;
+	struct event e;
+
+	event_init_sampler(&e, &source_instructions, 0);
+	for (e.attr.sample_period = 1; event_open(&e); e.attr.sample_period *= 2)
+		if (!EXPECT_ERRNO(-1, EINVAL, "a period below limit_period is rejected") ||
+		    !EXPECT_VALUE(e.attr.sample_period, between(1, MAX_SHORTEST_PERIOD - 1),
+				  "only a very short period is rejected"))
+			return;
+	ring_attach(&ring, &e, 1);
+	/* With more overflows, the kernel might lower its limit on the sample rate. */
+	ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_REFRESH, 1));
+	source_work(&source_instructions, 1);
+	ASSERT_RECORD(&ring, NULL, SAMPLE, "the shortest period overflows");
+	ASSERT_OK(event_read(&e));
+	EXPECT_RESULT(&e, value, between(e.attr.sample_period, source_instructions.per_unit / 2),
+		      "the event stops at that overflow, with a count that has not wrapped");
+}
+
+TEST_HARNESS_MAIN
