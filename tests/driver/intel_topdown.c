@@ -19,11 +19,12 @@ FIXTURE_SETUP(topdown)
 
 	source_use(&source_cycles);
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		struct named_event *named;
+
 		if (!pmu_file_exists("%s/events/%s", target_pmu()->path, names[i]))
 			case_skip("needs Intel's topdown metrics");
-		self->members[i] =
-			must(case_event(xasprintf("%s/%s/u", target_pmu()->name, names[i]), NULL))
-				->event;
+		named = must(case_event(xasprintf("%s/%s/u", target_pmu()->name, names[i]), NULL));
+		self->members[i] = named->event;
 		self->members[i].attr.disabled = !i;
 	}
 }

@@ -6,6 +6,7 @@
 #include "lib/test.h"
 #include "pmu/arch/arch.h"
 #include "pmu/file.h"
+#include "pmu/user_read.h"
 
 enum policy {
 	NEVER,
