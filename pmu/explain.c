@@ -10,6 +10,16 @@
 
 #define DEFAULT_PARANOID 2
 
+static bool is_locked_down(void)
+{
+	char text[4096];
+
+	if (!pmu_file_read(text, sizeof(text), "/sys/kernel/security/lockdown"))
+		return strstr(text, "[confidentiality]");
+	return !pmu_file_read(text, sizeof(text), "/proc/cmdline") &&
+	       strstr(text, "lockdown=confidentiality");
+}
+
 void open_context_read(struct open_context *context)
 {
 	struct pmu_list list;
@@ -19,6 +29,7 @@ void open_context_read(struct open_context *context)
 	context->kernel_has_perf = !pmu_discover(&list, "/sys");
 	context->has_core_pmu = list.cores;
 	context->seccomp_filter = prctl(PR_GET_SECCOMP) == SECCOMP_MODE_FILTER;
+	context->lockdown = is_locked_down();
 	pmu_list_free(&list);
 }
 
@@ -30,6 +41,8 @@ static const char *explain_denial(const struct open_context *context, const stru
 	/* perf_event_paranoid fails with EACCES; seccomp filters usually with EPERM. */
 	if (error == EPERM && context->seccomp_filter)
 		return seccomp;
+	if (error == EPERM && context->lockdown)
+		return "kernel lockdown forbids it: boot without lockdown=confidentiality";
 	if (context->paranoid > 2)
 		return "kernel.perf_event_paranoid forbids all events: set it to 2, or run as root";
 	if (context->paranoid > 0 && e->pid == -1)

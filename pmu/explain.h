@@ -18,6 +18,8 @@ struct open_context {
 	bool kernel_has_perf;
 	bool seccomp_filter;
 	bool has_core_pmu;
+	/* lockdown=confidentiality, which forbids kprobes, tracefs and PERF_SAMPLE_REGS_INTR. */
+	bool lockdown;
 };
 
 void open_context_read(struct open_context *context);

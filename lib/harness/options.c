@@ -12,21 +12,14 @@
 #include "lib/source/trace.h"
 
 static const struct feature *const features[] = {
-	&feature_perf,
-	&feature_hardware,
-	&feature_multiplex,
-	&feature_sampling,
-	&feature_watchpoint,
-	&feature_cgroup,
-	&feature_registers,
-	&feature_tracepoint,
-	&feature_uprobe,
-	&feature_kprobe,
-	&feature_smp,
-	&feature_cpu_wide,
-	&feature_kernel_counting,
-	&feature_intrusive,
-	&feature_long,
+	&feature_perf,	     &feature_hardware,
+	&feature_multiplex,  &feature_sampling,
+	&feature_watchpoint, &feature_cgroup,
+	&feature_registers,  &feature_interrupted_registers,
+	&feature_tracepoint, &feature_uprobe,
+	&feature_kprobe,     &feature_smp,
+	&feature_cpu_wide,   &feature_kernel_counting,
+	&feature_intrusive,  &feature_long,
 };
 
 static const struct feature *find_feature(const char *name)

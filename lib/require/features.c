@@ -53,6 +53,19 @@ static void probe_registers(struct probe_result *result, const void *subject)
 }
 DEFINE_FEATURE(registers, .parent = &feature_perf);
 
+static void probe_interrupted_registers(struct probe_result *result, const void *subject)
+{
+	struct event e;
+
+	event_init_dummy(&e);
+	e.attr.sample_type = PERF_SAMPLE_REGS_INTR;
+	e.attr.sample_regs_intr = 1;
+	if (event_open(&e) && errno == EPERM && is_locked_down())
+		probe_unsupported(result, LOCKED_DOWN);
+	event_close(&e);
+}
+DEFINE_FEATURE(interrupted_registers, .parent = &feature_registers);
+
 static void probe_smp(struct probe_result *result, const void *subject)
 {
 	if (cpu_mask_count(usable_cpus()) < 2)

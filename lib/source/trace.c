@@ -18,6 +18,8 @@ static void probe_tracepoint(struct probe_result *result, const void *subject)
 {
 	if (!pmu_find(machine_pmus(), "tracepoint"))
 		probe_missing_pmu(result, "needs CONFIG_EVENT_TRACING");
+	else if (is_locked_down())
+		probe_unsupported(result, LOCKED_DOWN);
 	else if (access(TRACEFS "/task/task_rename/id", R_OK))
 		probe_unsupported(
 			result,
@@ -38,8 +40,12 @@ static void probe_dynamic(struct probe_result *result, const struct source *sour
 	source_describe(source, &e);
 	e.attr.config1 = e.attr.config2 = 0;
 	if (event_open(&e) &&
-	    (errno == EPERM || (errno == EACCES && !perf_is_permitted(NEEDS_PERFMON))))
-		probe_unsupported(result, "%ss need privilege: run as root", source->name);
+	    (errno == EPERM || (errno == EACCES && !perf_is_permitted(NEEDS_PERFMON)))) {
+		if (errno == EPERM && is_locked_down())
+			probe_unsupported(result, LOCKED_DOWN);
+		else
+			probe_unsupported(result, "%ss need privilege: run as root", source->name);
+	}
 	event_close(&e);
 }
 

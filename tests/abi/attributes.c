@@ -110,7 +110,7 @@ TEST(registers_and_stack)
 	};
 	struct event e;
 
-	REQUIRE(registers);
+	REQUIRE(interrupted_registers);
 	try_rows(rows, ARRAY_SIZE(rows));
 	for (int intr = 0; intr <= 1; intr++) {
 		event_init_dummy(&e);
@@ -133,7 +133,7 @@ TEST(one_bad_field_among_good_ones)
 		{ "sample_regs_intr must not be 0", EINVAL, { ALL_THREE(1, 8, 0) } },
 	};
 
-	REQUIRE(registers);
+	REQUIRE(interrupted_registers);
 	try_rows(rows, ARRAY_SIZE(rows));
 }
 

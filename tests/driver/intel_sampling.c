@@ -106,7 +106,8 @@ TEST(lbr_has_each_branch_of_the_loop)
 	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_COND;
 	sample_the_loop(&e, &ring, 3);
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE)) {
-		const struct perf_branch_entry *entries = (const void *)record.sample.branches.words;
+		const struct perf_branch_entry *entries =
+			(const void *)record.sample.branches.words;
 		size_t count = record.sample.branches.count * sizeof(u64) / sizeof(*entries);
 		size_t in_loop = 0;
 

@@ -68,9 +68,10 @@ TEST_F(topdown, metrics_add_up_to_the_slots)
 			sum += self->members[i].result.value;
 		EXPECT_RESULT(slots, value, at_least(units * source_instructions.per_unit),
 			      "each instruction takes a slot");
-		EXPECT_VALUE(sum,
-			     around(slots->result.value, METRICS * slots->result.value / METRIC_STEPS),
-			     "the four metrics add up to the slots");
+		EXPECT_VALUE(
+			sum,
+			around(slots->result.value, METRICS * slots->result.value / METRIC_STEPS),
+			"the four metrics add up to the slots");
 		ASSERT_OK(event_enable(slots));
 	}
 }

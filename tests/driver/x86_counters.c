@@ -111,7 +111,8 @@ TEST_F(x86, ref_cycles_need_their_fixed_counter)
 	sibling = *leader;
 	page = open_readable(leader);
 	if (page->index)
-		EXPECT_VALUE(page->index, FIXED_COUNTER(2), "ref-cycles use the third fixed counter");
+		EXPECT_VALUE(page->index, FIXED_COUNTER(2),
+			     "ref-cycles use the third fixed counter");
 	EXPECT_ERRNO(event_open_with_group(&sibling, leader->fd), EINVAL,
 		     "a group cannot have two events for one fixed counter");
 }

@@ -123,7 +123,7 @@ FIXTURE(fields) {};
 
 FIXTURE_SETUP(fields)
 {
-	REQUIRE(registers);
+	REQUIRE(interrupted_registers);
 	source_use(&source_page_faults);
 }
 

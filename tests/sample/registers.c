@@ -21,7 +21,7 @@ FIXTURE(registers)
 
 FIXTURE_SETUP(registers)
 {
-	REQUIRE(registers);
+	REQUIRE(interrupted_registers);
 	event_init_sampler(&self->e, &source_page_faults,
 			   PERF_SAMPLE_IP | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR);
 	self->e.attr.sample_period = 1;

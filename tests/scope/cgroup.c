@@ -180,6 +180,30 @@ TEST(enabled_inside_its_cgroup)
 			     "time_enabled covers the work");
 }
 
+/* As on any machine whose NMI watchdog is a perf event. */
+TEST(opened_beside_a_cpu_wide_event)
+{
+	struct event other, e;
+	struct cgroup cgroup;
+	u64 age;
+
+	REQUIRE(cgroup);
+	event_init_source(&e, &source_page_faults);
+	e.attr.disabled = 0;
+	other = e;
+	cgroup_make(&cgroup, NULL, "own");
+	cgroup_enter(&cgroup, 0);
+	ASSERT_OK(event_open_with_cpu(&other, target_cpu()));
+	age = wall_ns();
+	ASSERT_OK(open_on(&e, &cgroup, -1));
+	work_spin(SPIN);
+	leave_cpu();
+	ASSERT_OK(event_read(&e));
+	age = wall_ns() - age;
+	EXPECT_RESULT(&e, enabled, between(SPIN, age + clock_drift(age)),
+		      "a cgroup event's time_enabled starts at its open");
+}
+
 /* A pinned task event makes the kernel reschedule the CPU's flexible events. */
 TEST(beside_a_pinned_event)
 {

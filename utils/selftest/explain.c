@@ -17,6 +17,8 @@ static const struct row {
 } rows[] = {
 	{ EPERM, "seccomp", { 3, SECCOMP } },
 	{ EACCES, "forbids all events", { 3, SECCOMP } },
+	{ EPERM, "lockdown", { 3, .lockdown = true } },
+	{ EACCES, "forbids all events", { 3, .lockdown = true } },
 	{ EPERM, "forbids all events", { 4 }, { USER_ONLY } },
 	{ EACCES, "forbids CPU-wide events: set it to 0", { 2 }, { .pid = -1 } },
 	{ EACCES, "forbids CPU-wide events", { 1 }, { .pid = -1 } },
