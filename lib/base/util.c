@@ -89,3 +89,14 @@ const char *errno_name(int error)
 		return names[error];
 	return strerror(error);
 }
+
+static int compare_u64(const void *a, const void *b)
+{
+	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
+}
+
+u64 median(u64 *values, size_t count)
+{
+	qsort(values, count, sizeof(*values), compare_u64);
+	return values[count / 2];
+}

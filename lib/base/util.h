@@ -72,4 +72,7 @@ unsigned int seeded_below(unsigned short seed[3], unsigned int limit);
 /* The name of an errno value, such as "EINVAL". */
 const char *errno_name(int error);
 
+/* Sorts @values. */
+u64 median(u64 *values, size_t count);
+
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf's sysctls and sysfs tunables validate their values, and the limits take effect. */
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 
@@ -85,11 +86,11 @@ TEST(sample_rate)
  */
 TEST(rotation_interval)
 {
-	char path[PATH_MAX];
 	long before, after;
+	const char *path;
 
 	REQUIRE(hardware);
-	snprintf(path, sizeof(path), "%s/perf_event_mux_interval_ms", target_pmu()->path);
+	path = settable_interval_file();
 	ASSERT_OK(pmu_file_read_number(&before, "%s", path));
 	EXPECT_ERRNO(system_set(path, "0"), EINVAL, "perf_event_mux_interval_ms=0 is rejected");
 	EXPECT_ERRNO(system_set(path, "soon"), EINVAL,

@@ -6,21 +6,28 @@
 #define RUNS 5
 
 /* Out of line, so that each measurement has the same instructions around it. */
-static __attribute__((noinline)) u64 min_count(struct event *e, u64 amount)
+static __attribute__((noinline)) u64 count_work(struct event *e, u64 amount)
 {
 	const struct source *source = source_of(e);
 	/* The bookkeeping around the loop takes a number of instructions that varies. */
 	void (*work)(u64) = source->work == work_counted_loop ? work_loop : source->work;
+	u64 before = e->result.value;
+
+	ASSERT_OK(event_enable(e));
+	work(amount);
+	ASSERT_OK(event_disable(e));
+	ASSERT_OK(event_read(e));
+	return e->result.value - before;
+}
+
+static u64 min_count(struct event *e, u64 amount)
+{
 	u64 min = ~0ULL;
 
 	for (int run = 0; run < RUNS; run++) {
-		u64 before = e->result.value;
+		u64 count = count_work(e, amount);
 
-		ASSERT_OK(event_enable(e));
-		work(amount);
-		ASSERT_OK(event_disable(e));
-		ASSERT_OK(event_read(e));
-		min = MIN(min, e->result.value - before);
+		min = MIN(min, count);
 	}
 	return min;
 }
@@ -66,21 +73,24 @@ TEST_F(any, count_is_linear)
 	}
 }
 
-/* The runs alternate, so that a busy SMT sibling slows both lengths alike. */
+/* An SMT sibling can change the pace, so a long run counts only between two short ones that agree. */
 TEST(cycles_are_proportional)
 {
-	u64 once = ~0ULL, fourfold = ~0ULL;
+	u64 percents[RUNS];
 	struct event e;
+	int steady = 0;
 
 	event_init_source(&e, &source_cycles);
 	ASSERT_OK(event_open(&e));
-	for (int round = 0; round < 4; round++) {
-		u64 shorter = min_count(&e, 200), longer = min_count(&e, 800);
+	for (int round = 0; round < 20 * RUNS && steady < RUNS; round++) {
+		u64 before = count_work(&e, 200), longer = count_work(&e, 800);
 
-		once = MIN(once, shorter);
-		fourfold = MIN(fourfold, longer);
+		if (in_range(count_work(&e, 200), around(before, before / 10)))
+			percents[steady++] = 100 * longer / MAX(before, 1);
 	}
-	EXPECT_VALUE(fourfold, around(4 * once, once),
+	if (!EXPECT_VALUE(steady, RUNS, "the same work now and then takes the same cycles"))
+		return;
+	EXPECT_VALUE(median(percents, RUNS), around(400, 100),
 		     "four times the work takes four times the cycles");
 }
 

@@ -13,7 +13,6 @@ FIXTURE(rotation)
 {
 	struct mux mux;
 	unsigned int count;
-	char interval_file[PATH_MAX];
 };
 
 FIXTURE_SOURCES(rotation, INSTRUCTIONS);
@@ -23,8 +22,6 @@ FIXTURE_SETUP(rotation)
 	REQUIRE(multiplex);
 	/* With one event too many, exactly one is inactive at any time. */
 	self->count = source_capacity(variant->source) + 1;
-	snprintf(self->interval_file, sizeof(self->interval_file), "%s/perf_event_mux_interval_ms",
-		 target_pmu()->path);
 }
 
 FIXTURE_TEARDOWN(rotation)
@@ -89,13 +86,14 @@ TEST_F(rotation, is_fair)
 
 TEST_F(rotation, interval_can_be_set)
 {
+	const char *file = settable_interval_file();
 	/* Well above the default, and long enough without high-resolution timers. */
 	u64 ms = 3 * rotation_interval_ns() / MSEC;
 	long seen;
 
 	source_need_events(variant->source, 2);
-	ASSERT_OK(system_set(self->interval_file, "%llu", ms));
-	ASSERT_OK(pmu_file_read_number(&seen, "%s", self->interval_file));
+	ASSERT_OK(system_set(file, "%llu", ms));
+	ASSERT_OK(pmu_file_read_number(&seen, "%s", file));
 	EXPECT_VALUE(seen, ms, "perf_event_mux_interval_ms reads back the new value");
 	mux_open(&self->mux, variant->source, self->count);
 	expect_interval(&self->mux, 1);

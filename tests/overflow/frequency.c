@@ -8,11 +8,6 @@
 #define MIN_PERIOD 8
 #define SLOW_TICKS 4ULL
 
-static int compare(const void *a, const void *b)
-{
-	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
-}
-
 /*
  * Returns the approximate number of events generated. Faults are spaced out to keep their periods
  * as small as the kernel's adjustment steps.
@@ -38,7 +33,7 @@ static u64 work_steadily(const struct source *source)
 static void expect_interval(struct event *e, struct ring *ring, u64 expected)
 {
 	u64 intervals[MEDIAN_WINDOW], deadline = e->result.running + 4ULL * SAMPLES * expected;
-	u64 runs = 0, total_ns = 0, min_ns = ~0ULL, lost_ns;
+	u64 runs = 0, total_ns = 0, min_ns = ~0ULL, lost_ns, interval;
 	struct bound bound = { .evidence = "the workload's speed varied" };
 	struct event_result last = e->result;
 	struct record record;
@@ -64,13 +59,13 @@ static void expect_interval(struct event *e, struct ring *ring, u64 expected)
 	bound.below = lost_ns / expected / 4;
 	if (!EXPECT_NOISY(e, samples, bound, "an attr.freq event keeps sampling"))
 		case_stop();
-	qsort(intervals, MEDIAN_WINDOW, sizeof(*intervals), compare);
+	interval = median(intervals, MEDIAN_WINDOW);
 	bound.range = around(expected, FREQUENCY_SLACK(expected));
-	if (lost_ns > total_ns / 4 && !in_range(intervals[MEDIAN_WINDOW / 2], bound.range))
+	if (lost_ns > total_ns / 4 && !in_range(interval, bound.range))
 		case_too_noisy("the workload lost %llu of %llu ns", lost_ns, total_ns);
 	/* The median moves only if half of the intervals do. */
 	bound.below = bound.above = lost_ns / (MEDIAN_WINDOW / 2);
-	EXPECT_NOISY(e, intervals[MEDIAN_WINDOW / 2], bound,
+	EXPECT_NOISY(e, interval, bound,
 		     "the sample interval converges to 1 / sample_freq");
 }
 

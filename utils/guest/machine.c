@@ -60,7 +60,7 @@ static const struct machine machines[] = {
 	},
 	X86_PMU("skylake", 2, INTEL "model=94,x-pmu-version=4,hypervisor=off"),
 	X86_PMU("sapphire-rapids", 2,
-		INTEL "model=143,x-pmu-version=5,x-pmu-counters=8,x-pmu-fixed=4"),
+		INTEL "model=143,x-pmu-version=5,x-pmu-counters=8,x-pmu-fixed=4,hypervisor=off"),
 	X86_PMU("alder-lake", 4,
 		INTEL "model=151,x-pmu-version=5,x-pmu-counters=6,x-pmu-atoms=0xc"),
 	X86_PMU("zen2", 2, AMD "family=23,model=49,x-pmu-version=1"),
