@@ -65,8 +65,7 @@ static void expect_interval(struct event *e, struct ring *ring, u64 expected)
 		case_too_noisy("the workload lost %llu of %llu ns", lost_ns, total_ns);
 	/* The median moves only if half of the intervals do. */
 	bound.below = bound.above = lost_ns / (MEDIAN_WINDOW / 2);
-	EXPECT_NOISY(e, interval, bound,
-		     "the sample interval converges to 1 / sample_freq");
+	EXPECT_NOISY(e, interval, bound, "the sample interval converges to 1 / sample_freq");
 }
 
 /* The period is an integer, so the rate must leave many events between samples. */

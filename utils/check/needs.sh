@@ -23,6 +23,11 @@ need_library() {
 	[ -f "$("$1" -print-file-name="$2" 2>/dev/null)" ]
 }
 
+need_package() {
+	tool="pkg-config's $1"
+	pkg-config --exists "$1" 2>/dev/null
+}
+
 need_llvm() {
 	tool="$1 $2"
 	utils/check/llvm.sh "$1" --version >/dev/null 2>&1
@@ -34,6 +39,7 @@ is_present() {
 	apt-utils) need_program apt-ftparchive ;;
 	bsdutils) need_program script ;;
 	clang-format-* | clang-tidy-*) need_llvm "${1%-*}" "${1##*-}" ;;
+	device-tree-compiler) need_program dtc ;;
 	gcc-*-linux-gnu) need_program "${1#gcc-}-gcc" ;;
 	lava-dispatcher) need_program lava-run ;;
 	libc6-dev) need_header stdio.h ;;
@@ -45,11 +51,13 @@ is_present() {
 		need_library clang "libclang_rt.fuzzer-$(uname -m).a" ||
 			need_library clang libclang_rt.fuzzer.a
 		;;
+	libglib2.0-dev) need_package glib-2.0 ;;
 	libpfm4-dev) need_header perfmon/pfmlib.h ;;
 	libxml2-utils) need_program xmllint ;;
 	linux-perf) need_program perf ;;
 	man-db) need_program man ;;
 	musl-tools) need_program musl-gcc ;;
+	ninja-build) need_program ninja ;;
 	python3-*) need_module "$(echo "${1#python3-}" | tr - _)" ;;
 	qemu-system-arm) need_program qemu-system-aarch64 ;;
 	qemu-system-ppc) need_program qemu-system-ppc64 ;;
@@ -57,6 +65,7 @@ is_present() {
 	time) need_program /usr/bin/time ;;
 	util-linux) need_program setpriv && need_program prlimit ;;
 	xz-utils) need_program xz ;;
+	zlib1g-dev) need_header zlib.h ;;
 	*) need_program "$1" ;;
 	esac
 }

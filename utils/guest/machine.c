@@ -38,6 +38,13 @@ static const struct machine machines[] = {
 		ARM64_KERNEL,
 	},
 	{
+		.name = "arm64-kvm",
+		.options =
+			"-M virt,virtualization=on,gic-version=3,dtb-randomness=off -smp 1 -m 1536" ARM64_CPU
+				DETERMINISTIC,
+		ARM64_KERNEL,
+	},
+	{
 		.name = "ppc64le",
 		.qemu = "qemu-system-ppc64",
 		.options = "-M pseries,x-vof=on -cpu power9 -smp 2 -m 1024" DETERMINISTIC,

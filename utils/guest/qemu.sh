@@ -11,17 +11,44 @@ compile_device_tree() {
 	dtc -o "$scratch/new" -O dtb "$tree"
 }
 
+# Moves the initramfs, and a copy of the kernel, into that of a host.
+exec_kvm_host() {
+	host=$("$here/../deps/kvm_host.sh")
+	make_scratch
+	mkdir "$scratch/root"
+	cp "$here/kvm_init.sh" "$scratch/root/init"
+	option=
+	for argument; do
+		shift
+		case $option in
+		-kernel) cp "$argument" "$scratch/root/kernel" ;;
+		-initrd) cp "$argument" "$scratch/root/initramfs" && argument=/proc/self/fd/7 ;;
+		esac
+		option=$argument
+		set -- "$@" "$argument"
+	done
+	(cat "$host" && cd "$scratch/root" && find . | cpio -o -H newc --quiet) >"$scratch/both" || exit
+	exec 7<"$scratch/both"
+	rm -r "${scratch:?}"
+	exec qemu-system-aarch64 "$@"
+}
+
 guest=$1
 shift
-if [ "$guest" = big-little ]; then
+case $guest in
+arm64-kvm) exec_kvm_host "$@" ;;
+big-little)
 	tree=$here/big-little.dts
 	blob=$cache/big-little-$(cksum <"$tree" | cut -d ' ' -f 1).dtb
 	cached "$blob" compile_device_tree
 	exec qemu-system-aarch64 -dtb "$blob" "$@"
-fi
-program=$("$here/../deps/build_qemu.sh")
-# It has no firmware of its own.
-for directory in $(qemu-system-x86_64 -L help); do
-	set -- "$@" -L "$directory"
-done
-exec "$program" "$@"
+	;;
+*)
+	program=$("$here/../deps/build_qemu.sh")
+	# It has no firmware of its own.
+	for directory in $(qemu-system-x86_64 -L help); do
+		set -- "$@" -L "$directory"
+	done
+	exec "$program" "$@"
+	;;
+esac

@@ -3,6 +3,7 @@
 # needs: flex bison bc qemu-system-arm qemu-system-ppc qemu-system-riscv64 qemu-system-x86
 # needs: gcc-aarch64-linux-gnu gcc-powerpc64le-linux-gnu gcc-riscv64-linux-gnu
 # needs: libc6-dev-arm64-cross libc6-dev-ppc64el-cross libc6-dev-riscv64-cross
+# needs: cpio device-tree-compiler libglib2.0-dev ninja-build patch pkg-config zlib1g-dev
 # The whole suite in each guest, and on the other kernels and CPUs of arm64, one run for each core.
 # suite.sh has arm64's default.
 . utils/selftest/lib/check.sh || exit
@@ -22,7 +23,8 @@ run() {
 
 # Takes each run that no other worker has taken. The longest come first.
 work() {
-	for name in riscv64 minimal x86_64 ppc64le 6.1 6.12-16k 6.16 7.0-rt cortex-a57 one-cpu; do
+	for name in alder-lake minimal arm64-kvm big-little skylake sapphire-rapids zen2 zen4 riscv64 \
+		x86_64 ppc64le 6.1 6.12-16k 6.16 7.0-rt cortex-a57 one-cpu; do
 		! mkdir "$runs/$name.taken" 2>/dev/null || run $name 2>"$runs/$name.err"
 	done
 }
@@ -65,6 +67,13 @@ skips_without_sscofpmf() {
 	prints '\.instructions\..* # SKIP .*needs Sscofpmf'
 }
 
+names_lockdown() {
+	exits 0 ./run_tests.sh --vm arm64 --append lockdown=confidentiality abi/attributes sample/fields \
+		sample/registers kprobe/ tracepoint/
+	prints '# SKIP kernel lockdown'
+	lacks 'run as root'
+}
+
 # With --timeout 1, a guest has 36 s to boot. This QEMU gets 3 s of a CPU in its first 40.
 outlasts_starvation() {
 	install -D /dev/stdin "$tmp/starved/qemu-system-aarch64" <<-EOF
@@ -101,6 +110,14 @@ check 'riscv64 without Sscofpmf skips the hardware' skips_without_sscofpmf
 check 'x86_64 passes, with the intrusive cases' passes x86_64 400 '^ok [0-9]+ scope/hotplug:[^ ]*$'
 check 'x86_64 names its defect' names_defects x86_64 \
 	'a second watchpoint event runs but counts nothing'
+check 'skylake passes, with PEBS and LBR' passes skylake 1000 '^ok .*pebs_with_a_large_buffer$' \
+	'^ok .*lbr_has_each_branch_of_the_loop$'
+check 'sapphire-rapids passes, with topdown' passes sapphire-rapids 1000 '^ok .*add_up_to_the_slots$'
+check 'alder-lake passes, on both PMUs' passes alder-lake 1000 '^ok .*group_has_one_kind_of_core$'
+check 'zen2 passes' passes zen2 1000 '^ok .*general_counters_match_cpuid$'
+check 'zen4 passes' passes zen4 1000 '^ok .*general_counters_match_cpuid$'
+check 'big-little passes, on both PMUs' passes big-little 900 '^ok .*group_has_one_kind_of_core$'
+check "arm64-kvm passes, on KVM's PMU" passes arm64-kvm 800 '# XFAIL qemu_arm_el2_trap' "$rotates"
 check 'arm64 passes on Linux 6.1' passes 6.1 700 '^# kernel: Linux 6\.1\.' "$rotates"
 check 'arm64 passes with 16K pages' passes 6.12-16k 700 '^# kernel: .*-16k ' "$rotates"
 check 'arm64 passes on a release that a case would hang' passes 6.16 700 'as it hangs the kernel'
@@ -108,5 +125,6 @@ check 'arm64 passes on PREEMPT_RT' passes 7.0-rt 700 '^# kernel: .* PREEMPT_RT '
 check 'arm64 passes on a minimal kernel' passes minimal 650 'SKIP needs CONFIG_EPOLL' "$rotates"
 check 'arm64 passes with 32-bit counters' passes cortex-a57 700 '^# broken: a chained pair'
 check 'arm64 passes on one CPU' passes one-cpu 650 'SKIP needs two CPUs' "$rotates"
+check 'lockdown is named' names_lockdown
 check 'a guest that the host starves is not taken for hung' outlasts_starvation
 finish
