@@ -170,12 +170,11 @@ static void probe_hardware(struct probe_result *result, const void *subject)
 	else if (!ARCH_ALWAYS_EXCLUDES && rejects_exclude_kernel())
 		probe_unsupported(result,
 				  "the PMU does not support exclude_kernel: needs Sscofpmf");
-	else if (source_probe(&source_cycles)->state == BROKEN)
+	else if (source_probe(&source_cycles)->state == BROKEN ||
+		 skip_prefix(source_probe(&source_cycles)->text, COUNTERS_HELD))
 		*result = *source_probe(&source_cycles);
 	else if (source_probe(&source_instructions)->state == BROKEN)
 		*result = *source_probe(&source_instructions);
-	else if (skip_prefix(source_probe(&source_cycles)->text, COUNTERS_HELD))
-		*result = *source_probe(&source_cycles);
 	else
 		probe_broken(result, "the core PMU opens neither cycles nor instructions");
 }
