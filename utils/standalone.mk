@@ -59,14 +59,15 @@ STALE := $(filter-out $(TESTS),$(wildcard $(O)/tests/*/*))
 tests: $(TESTS)
 	$(if $(STALE),@rm -f $(STALE))
 
+# Each file is renamed into place, so that a killed build leaves none that is new but incomplete.
 $(O)/libpmu.a: $(call objects,$(PMU_SOURCES))
 $(O)/libsuite.a: $(call objects,$(SUITE_SOURCES))
 $(LIBRARIES):
-	$(call quiet,AR)rm -f $@ && $(AR) rcs $@ $^
+	$(call quiet,AR)rm -f $@.new && $(AR) rcs $@.new $^ && mv $@.new $@
 
 define link
 @mkdir -p $(@D)
-$(call quiet,LD)$(LINK) -o $@ $(filter %.o,$^) $(LIBRARIES) $(LDLIBS)
+$(call quiet,LD)$(LINK) -o $@.new $(filter %.o,$^) $(LIBRARIES) $(LDLIBS) && mv $@.new $@
 endef
 
 $(O)/pmu-selftests: $(call objects,$(RUNNER_SOURCES)) $(LIBRARIES)
@@ -78,7 +79,7 @@ $(O)/tests/%: $(O)/obj/tests/%.o $(LIBRARIES)
 
 $(O)/obj/%.o: %.c $(O)/flags $(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h)
 	@mkdir -p $(@D)
-	$(call quiet,CC)$(COMPILE) -MMD -MP -c -o $@ $<
+	$(call quiet,CC)$(COMPILE) -MMD -MP -MT $@ -MF $(@:.o=.d) -c -o $@.new $< && mv $@.new $@
 $(O)/obj/lib/harness/known_issues.o: known-issues
 
 # One after the other: make takes a grouped target for changed whenever its recipe has run.
