@@ -6,32 +6,34 @@ from pathlib import Path
 
 from common import LabError, dependency, say
 from gcov import Line, read_lines
-from kernel import FILES, Tree
+from kernel import Tree
 from memory import run_and_inspect
 from notes import Unreachable
 from report import share
 from suite import Suite
 
-# The total is over these. The other files of FILES are shown beside it.
-IN_TOTAL = ("kernel/events/", "drivers/perf/arm_pmu")
 
-
-def measure(tree: Tree, suite: Suite) -> list[Line]:
-    image = dependency("build_kernel.sh", "--copy", str(suite.directory.with_name("gcov")),
-                       *tree.fragments)
-    say(f"running {len(suite.cases)} cases")
+def run_suite(tree: Tree, suite: Suite, image: Path) -> list[Line]:
+    say(f"running {len(suite.cases)} cases in {suite.guest}")
     with run_and_inspect(suite, image, "", suite.cases) as (run, memory):
-        lines = list(read_lines(memory, tree.config))
+        lines = list(read_lines(memory, tree.config, tree.target.gcov))
     if run.names != suite.cases:
         raise LabError(f"the guest ran only {len(run.names)} cases")
     for case in run.failures:
         say(f"failed, so it may have run less than it should: {case}")
+    return lines
+
+
+def measure(tree: Tree, suites: list[Suite]) -> list[Line]:
+    image = dependency("build_kernel.sh", "--copy", str(suites[0].directory.with_name("gcov")),
+                       *tree.fragments)
+    lines = [line for suite in suites for line in run_suite(tree, suite, image)]
     # A header's line is in several objects, and a macro's in several functions.
     runs: dict[tuple[str, int], Line] = {}
     for line in sorted(lines, key=lambda line: line.runs):
         file = Path(line.file).resolve()
         name = str(file.relative_to(tree.path)) if file.is_relative_to(tree.path) else ""
-        if name in FILES or name.startswith(IN_TOTAL):
+        if name in tree.target.files or name.startswith(tree.target.in_total):
             runs[name, line.number] = line._replace(file=name)
     return [runs[key] for key in sorted(runs)]
 
@@ -53,13 +55,13 @@ def print_unreached(tree: Tree, lines: list[Line], with_text: bool) -> None:
                 print(f"{file} {function}: {' '.join(map(str, missed))}")
 
 
-def print_coverage(tree: Tree, suite: Suite, with_text: bool) -> None:
+def print_coverage(tree: Tree, suites: list[Suite], with_text: bool) -> None:
     def covered(lines: list[Line], prefixes: tuple[str, ...]) -> str:
         own = [line for line in lines if line.file.startswith(prefixes)]
         return share(sum(line.runs > 0 for line in own), len(own))
 
-    unreachable = Unreachable()
-    lines = measure(tree, suite)
+    unreachable = Unreachable(tree.target.directory)
+    lines = measure(tree, suites)
     mislisted = {line.function for line in lines if line.runs and line.function in unreachable}
     for function in sorted(mislisted):
         say(f"{function}() is listed as unreachable, but ran")
@@ -69,5 +71,5 @@ def print_coverage(tree: Tree, suite: Suite, with_text: bool) -> None:
     print(f"\n{'':38}{'all lines':24}of functions that can run")
     for file in sorted({line.file for line in lines}):
         print(f"{file:38}{covered(lines, (file,)):24}{covered(can_run, (file,))}")
-    print(f"{'kernel/events and the Arm PMU driver':38}{covered(lines, IN_TOTAL):24}"
-          f"{covered(can_run, IN_TOTAL)}")
+    total = tree.target.in_total
+    print(f"{'total':38}{covered(lines, total):24}{covered(can_run, total)}")

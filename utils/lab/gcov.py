@@ -13,7 +13,6 @@ from typing import NamedTuple
 from common import LabError
 from memory import Memory
 
-GCOV = "aarch64-linux-gnu-gcov"
 TAG_FUNCTION, TAG_ARCS = 0x01000000, 0x01a10000
 
 
@@ -49,12 +48,12 @@ def data_files(memory: Memory, config: str) -> Iterator[tuple[Path, bytes]]:
             function_records(memory, address) for address in memory.unpack(f"<{count}Q", functions))
 
 
-def read_lines(memory: Memory, config: str) -> Iterator[Line]:
+def read_lines(memory: Memory, config: str, gcov: str) -> Iterator[Line]:
     for path, data in data_files(memory, config):
         with tempfile.TemporaryDirectory() as scratch:
             shutil.copy(path.with_suffix(".gcno"), scratch)
             Path(scratch, path.name).write_bytes(data)
-            done = subprocess.run([GCOV, "--json-format", "--stdout", path.name], cwd=scratch,
+            done = subprocess.run([gcov, "--json-format", "--stdout", path.name], cwd=scratch,
                                   capture_output=True, text=True)
         if done.returncode or done.stderr:
             raise LabError(f"gcov rejects {path.name}: {done.stderr.strip()}")

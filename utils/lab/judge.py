@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 """Decides whether the suite catches a fault, in as little guest time as it can."""
+from dataclasses import replace
 from pathlib import Path
 
 from fault import Fault
-from results import CAUGHT, NO_BOOT, SURVIVED, UNREACHED, Result
+from results import CAUGHT, NO_BOOT, SURVIVED, UNREACHED, Result, Results
 from suite import Run, Suite
 from survey import Survey
 
@@ -38,8 +39,12 @@ class Judge:
         return all(self._run(fault, cases, shift).failures for shift in SHIFTS) and \
             self._passes_without_fault(cases)
 
+    def _result(self, fault: Fault, verdict: str, case: str = "") -> Result:
+        return Result(fault.identity, self.setting, verdict, case, guest=self.suite.guest)
+
     def _search(self, fault: Fault, cases: list[str]) -> Result:
-        result = Result(fault.identity, self.setting, SURVIVED, whole=cases == self.survey.cases)
+        result = self._result(fault, SURVIVED)
+        result.whole = cases == self.survey.cases
         while cases:
             run = self._run(fault, cases)
             if not run.failures:
@@ -60,15 +65,32 @@ class Judge:
     def try_fault(self, fault: Fault, earlier: list[Result]) -> Result:
         cases = self.reaching(fault)
         if not cases:
-            return Result(fault.identity, self.setting, UNREACHED)
+            return self._result(fault, UNREACHED)
         if self.whole:
             return self._search(fault, self.survey.cases)
         hint = next((result.case for result in earlier if result.case in cases), None)
         if hint and self._catches(fault, [hint]):
-            return Result(fault.identity, self.setting, CAUGHT, hint)
+            return self._result(fault, CAUGHT, hint)
         return self._search(fault, cases)
 
     def is_current(self, result: Result) -> bool:
         """Whether an earlier result needs no new run."""
         return result.setting == self.setting and \
             (result.whole or not self.whole or result.verdict == UNREACHED)
+
+
+def try_guests(judges: list[Judge], fault: Fault, results: Results) -> Result:
+    """Tries one guest after another, until one catches the fault. Its last catcher goes first."""
+    earlier = list(results.of(fault))
+    catcher = next((result.guest for result in earlier if result.verdict == CAUGHT), None)
+    found = []
+    for judge in sorted(judges, key=lambda judge: judge.suite.guest != catcher):
+        result = next(filter(judge.is_current, earlier), None)
+        if not result:
+            result = judge.try_fault(fault, earlier)
+            results.add(result)
+        found.append(result)
+        if result.verdict in (CAUGHT, NO_BOOT):
+            break
+    best = min(found, key=lambda r: (CAUGHT, NO_BOOT, SURVIVED, UNREACHED).index(r.verdict))
+    return replace(best, doubts=[case for result in found for case in result.doubts])

@@ -7,22 +7,20 @@ from pathlib import Path
 from common import CACHE, LAB, LabError, dependency, digest, say
 from fault import Fault, inject
 from syntax import Source
+from target import Target
 
-FILES = ["kernel/events/core.c", "kernel/events/ring_buffer.c", "kernel/events/hw_breakpoint.c",
-         "kernel/events/callchain.c", "drivers/perf/arm_pmu.c", "drivers/perf/arm_pmuv3.c",
-         "arch/arm64/kernel/hw_breakpoint.c", "arch/arm64/kernel/perf_regs.c",
-         "arch/arm64/kernel/perf_callchain.c"]
 # The maximum number of cases that a survey can tell apart.
 SURVEY_STEPS = 16384
 
 
 class Tree:
-    def __init__(self, fragments: list[str]):
-        self.fragments = ["arm64", "lab", *fragments]
+    def __init__(self, target: Target, fragments: list[str]):
+        self.target, self.fragments = target, [*target.fragments, *fragments]
         self.path = dependency("kernel_tree.sh")
         self.config = dependency("build_kernel.sh", "--configure", *self.fragments).read_text()
         defined = set(re.findall(r"^(CONFIG_\w+)=", self.config, re.MULTILINE))
-        self.sources = [Source(name, (self.path / name).read_text(), defined) for name in FILES]
+        self.sources = [Source(name, (self.path / name).read_text(), defined)
+                        for name in target.files]
         self.functions = {function.name: function
                           for source in self.sources for function in source.functions}
 
@@ -57,4 +55,4 @@ class Tree:
                 # A concurrent run may have finished first.
                 if not directory.exists():
                     Path(scratch, "kernel").rename(directory)
-        return directory / "Image"
+        return next(directory.glob("*Image"))

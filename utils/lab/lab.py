@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from fnmatch import fnmatchcase
 
-from common import LAB, LabError, say
+from common import LabError, say
 from coverage import print_coverage
 from fault import Fault
 from kernel import Tree
@@ -16,6 +16,7 @@ from options import parse_options
 from report import print_fault
 from score import score_faults
 from suite import Suite
+from target import TARGETS
 from written import read_faults
 
 
@@ -36,16 +37,18 @@ def select_faults(faults: list[Fault], patterns: list[str]) -> list[Fault]:
 
 
 def main(options: Namespace) -> int:
+    target = TARGETS[options.target]
     if options.command == "coverage":
         suite = Suite(options.cases + options.patterns, options.timeout, options.append)
-        print_coverage(Tree([*options.fragment, "gcov"]), suite, options.lines)
+        print_coverage(Tree(target, [*options.fragment, "gcov"]),
+                       [suite.in_guest(guest) for guest in options.guest], options.lines)
         return 0
 
-    tree = Tree(options.fragment)
-    unreachable = Unreachable()
-    written = read_faults(sorted(LAB.glob("faults/*.faults")), tree.functions)
+    tree = Tree(target, options.fragment)
+    unreachable = Unreachable(target.directory)
+    written = read_faults(sorted(target.directory.glob("*.faults")), tree.functions)
     mutations = all_mutations(tree.functions.values())
-    reasons = read_reasons(LAB / "survivors")
+    reasons = read_reasons(target.directory / "survivors")
     for key in reasons.keys() - {fault.key for fault in written + mutations}:
         say(f"survivors: there is no fault '{key}'")
     mutations = [fault for fault in mutations if fault.edits[0].function.name not in unreachable]

@@ -9,8 +9,8 @@ from pathlib import Path
 from common import LabError
 from suite import Run, Suite
 
-# The guest's -m.
-MEGABYTES = 512
+# Enough for any guest. The file is sparse.
+MEGABYTES = 1536
 IMAGE_ALIGNMENT = 2 << 20
 
 
@@ -44,7 +44,7 @@ def run_and_inspect(suite: Suite, image: Path, append: str,
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "memory")
         run = suite.run(image, append, cases, [
-            "--qemu-args", "-M memory-backend=ram -object "
+            "--qemu-args", f"-m {MEGABYTES} -M memory-backend=ram -object "
             f"memory-backend-file,id=ram,size={MEGABYTES}M,share=on,mem-path={path}"])
         if not run.booted:
             raise LabError(f"{image} does not boot")

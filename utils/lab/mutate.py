@@ -10,6 +10,7 @@ from syntax import Function, Source, Span, Statement
 
 # Each mutation belongs to one seed, so samples are disjoint whatever their sizes.
 SEEDS = 12
+DEFAULT_COUNT = 200
 MUTATION = "mutation"
 # Locks, barriers, hints and messages: without one, a guest hangs at once or nothing changes.
 INERT = re.compile(r"\w*(_lock|_unlock)(_\w+)?|lockdep_\w+|\w*assert\w*|ASSERT_\w+|WARN\w*"
@@ -73,11 +74,13 @@ def all_mutations(functions: Iterable[Function]) -> list[Fault]:
     return faults
 
 
-def sample(mutations: list[Fault], seed: int, count: int) -> list[Fault]:
+def sample(mutations: list[Fault], seed: int, count: int | None) -> list[Fault]:
     """Goes by the hash in the name, so other changes to the source leave a sample alone."""
     if not 1 <= seed <= SEEDS:
         raise LabError(f"the seed is from 1 to {SEEDS}")
     share = [fault for fault in mutations if int(fault.name[2:], 16) % SEEDS == seed - 1]
-    if count > len(share):
+    if count is None:
+        count = DEFAULT_COUNT
+    elif count > len(share):
         raise LabError(f"seed {seed} has only {len(share)} mutations")
     return sorted(share, key=lambda fault: fault.name)[:count]

@@ -3,7 +3,7 @@
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from common import LAB, LabError, data_lines
+from common import LabError, data_lines
 
 
 def read_reasons(path: Path) -> dict[str, str]:
@@ -18,10 +18,11 @@ def read_reasons(path: Path) -> dict[str, str]:
 
 
 class Unreachable:
-    """The functions that nothing in the lab's guest can call."""
+    """The functions that nothing in the lab's guests can call."""
 
-    def __init__(self) -> None:
-        self.globs = [glob for key in read_reasons(LAB / "unreachable") for glob in key.split()]
+    def __init__(self, directory: Path) -> None:
+        self.globs = [glob for key in read_reasons(directory / "unreachable")
+                      for glob in key.split()]
 
     def __contains__(self, function: str) -> bool:
         return any(fnmatchcase(function, glob) for glob in self.globs)

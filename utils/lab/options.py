@@ -3,6 +3,8 @@
 import argparse
 import os
 
+from target import TARGETS
+
 
 def number(text: str) -> int:
     if not text.isdigit():
@@ -18,8 +20,10 @@ def parse_options() -> argparse.Namespace:
         help="score the faults, print them, print their kernel's path, or measure line coverage")
     add("patterns", nargs="*", metavar="PATTERN",
         help="only faults with this substring or glob as name, category or function")
+    add("--target", choices=TARGETS, default="core", help="the code with the faults (default core)")
+    add("--guest", action="append", metavar="NAME", help="instead of all of the target's guests")
     add("--seed", type=number, default=1, help="the sample of mutations (default 1)")
-    add("--count", type=number, default=200, help="its size (default 200)")
+    add("--count", type=number, help="its size (default: 200, or all that the seed has)")
     add("--fragment", action="append", default=[], metavar="NAME",
         help="also build the kernel with utils/deps/configs/NAME.config")
     add("--append", default="", metavar="ARGS", help="more for the kernel's command line")
@@ -36,4 +40,5 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_intermixed_args()
     if not options.jobs or not options.every or not options.timeout:
         parser.error("--jobs, --every and --timeout are at least 1")
+    options.guest = options.guest or TARGETS[options.target].guests
     return options

@@ -18,6 +18,7 @@ class Result:
     case: str = ""
     # Whether the cases that do not reach the fault ran too.
     whole: bool = False
+    guest: str = ""
     # Cases that failed once but not each time: false alarms, or catches by luck.
     doubts: list[str] = field(default_factory=list)
 

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Runs the suite in a guest, from a copy, so that work on the tests can continue meanwhile."""
+import copy
 import fcntl
 import os
 import re
@@ -35,6 +36,8 @@ def exactly(name: str) -> str:
 
 
 class Suite:
+    guest = ""
+
     def __init__(self, patterns: list[str], timeout: int, append: str):
         self.timeout, self.append = timeout, append
         self.directory = BUILD / "suite"
@@ -49,6 +52,11 @@ class Suite:
         self.all_cases = self._list([])
         self.cases = self._list(patterns)
         self.identity = digest(files, self.cases, timeout, append)
+
+    def in_guest(self, guest: str) -> "Suite":
+        suite = copy.copy(self)
+        suite.guest, suite.identity = guest, digest(self.identity, guest)
+        return suite
 
     def _copy(self, files: dict[Path, bytes]) -> None:
         """An unchanged file keeps its mtime, so that it is not rebuilt."""
@@ -77,7 +85,7 @@ class Suite:
     def run(self, image: Path, append: str, cases: list[str], options: list[str]) -> Run:
         # Listing the cases has built the runner.
         done = self._call("build/pmu-selftests",
-                          ["--vm", "arm64", "--kernel", str(image),
+                          ["--vm", self.guest, "--kernel", str(image),
                            "--append", f"{self.append} {append}", "--timeout", str(self.timeout),
                            *options, *([] if cases == self.all_cases else map(exactly, cases))])
         if done.returncode == 2 and "before it ran anything" in done.stderr:

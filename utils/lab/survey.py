@@ -29,7 +29,8 @@ def find_reach(suite: Suite, image: Path, faults: list[Fault]) -> dict[str, int]
     with run_and_inspect(suite, image, "lab_survey", suite.cases) as (run, memory):
         steps, = memory.unpack("<I", memory.symbols["lab_step"])
         table = memory.read(memory.symbols["lab_reached"], (count + 1) * row_size)
-    if run.names != suite.cases or steps != count + 1:
+    # A KVM host sees no case end, so all that its guest reaches counts as the boot's.
+    if run.names != suite.cases or steps not in (0, count + 1):
         raise LabError(f"the survey saw {steps - 1} of {count} cases end; did the guest die? "
                        f"Failed: {' '.join(run.failures) or 'none'}")
     boot, *rows = (int.from_bytes(table[at:at + row_size], "little")
@@ -61,7 +62,7 @@ def take_survey(suite: Suite, image: Path, faults: list[Fault], skip_failing: bo
         survey = Survey(**json.loads(path.read_text()))
         if skip_failing or not survey.failing:
             return survey
-    say(f"running {len(suite.cases)} cases without a fault")
+    say(f"running {len(suite.cases)} cases without a fault, in {suite.guest}")
     with ThreadPoolExecutor() as pool:
         reach = pool.submit(find_reach, suite, image, faults)
         cases = find_passing(suite, image, skip_failing)

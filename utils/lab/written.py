@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Reads faults/*.faults. docs/fault-lab.md has the format."""
+"""Reads faults/*/*.faults. docs/fault-lab.md has the format."""
 import re
 from pathlib import Path
 

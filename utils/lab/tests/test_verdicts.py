@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fault import Fault
-from judge import Judge
+from judge import Judge, try_guests
 from report import score
 from results import CAUGHT, NO_BOOT, SURVIVED, UNREACHED, Result, Results
 from suite import Run, Suite
@@ -71,6 +71,25 @@ class Verdicts(unittest.TestCase):
     def test_no_boot_is_no_catch(self) -> None:
         suite = ScriptedSuite(lambda case, args, cases: False, boots=False)
         self.assertEqual(judged(suite, 0b111), (NO_BOOT, ""))
+
+    def test_any_guest_may_catch(self) -> None:
+        def in_guests(*scripts: Script) -> tuple[str, str, list[int]]:
+            scripted = [ScriptedSuite(script) for script in scripts]
+            suites = [suite.in_guest(f"guest{i}") for i, suite in enumerate(scripted)]
+            judges = [Judge(suite, Path("kernel/Image"), Survey(CASES, [], {"f": 0b111}), False,
+                            Path(scratch)) for suite in suites]
+            result = try_guests(judges, FAULT, Results(Path(scratch, "results")))
+            return result.verdict, result.guest, [len(suite.faulty_runs) for suite in scripted]
+
+        def blind(case: str, args: str, cases: list[str]) -> bool:
+            return False
+
+        def sharp(case: str, args: str, cases: list[str]) -> bool:
+            return "fault" in args
+
+        with tempfile.TemporaryDirectory() as scratch:
+            self.assertEqual(in_guests(blind), (SURVIVED, "guest0", [1]))
+            self.assertEqual(in_guests(blind, sharp, sharp), (CAUGHT, "guest1", [0, 3, 0]))
 
     def test_score(self) -> None:
         scored = [(Fault(verdict, verdict, "", "own"), Result("", "", verdict))

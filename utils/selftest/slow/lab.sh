@@ -23,7 +23,7 @@ refuses_an_unknown_fault() {
 
 covers_the_kernel() {
 	exits 0 $lab coverage
-	prints '^kernel/events and the Arm PMU driver .*\(([89][0-9]|100)\.[0-9]%\)$'
+	prints '^total .*\(([89][0-9]|100)\.[0-9]%\)$'
 }
 
 check 'each anchor is in the kernel' finds_each_anchor

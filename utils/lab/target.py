@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The parts of the kernel that the lab can put faults into."""
+from pathlib import Path
+from typing import NamedTuple
+
+from common import LAB
+
+
+class Target(NamedTuple):
+    name: str
+    # For build_kernel.sh.
+    fragments: list[str]
+    # A fault is tried in each, until one catches it.
+    guests: list[str]
+    files: list[str]
+    # The coverage's total is over the files with these prefixes.
+    in_total: tuple[str, ...]
+    gcov: str = "aarch64-linux-gnu-gcov"
+
+    @property
+    def directory(self) -> Path:
+        """Has the written faults, `survivors` and `unreachable`."""
+        return LAB / "faults" / self.name
+
+
+X86_FILES = [f"arch/x86/events/{name}.c"
+             for name in ("core", "intel/core", "intel/ds", "intel/lbr", "amd/core")]
+TARGETS = {target.name: target for target in (
+    Target("core", ["arm64", "lab"], ["arm64"],
+           ["kernel/events/core.c", "kernel/events/ring_buffer.c", "kernel/events/hw_breakpoint.c",
+            "kernel/events/callchain.c", "drivers/perf/arm_pmu.c", "drivers/perf/arm_pmuv3.c",
+            "arch/arm64/kernel/hw_breakpoint.c", "arch/arm64/kernel/perf_regs.c",
+            "arch/arm64/kernel/perf_callchain.c"],
+           ("kernel/events/", "drivers/perf/arm_pmu")),
+    Target("x86", ["x86_64", "lab"], ["skylake", "zen4", "sapphire-rapids", "alder-lake", "zen2"],
+           X86_FILES, tuple(X86_FILES), "x86_64-linux-gnu-gcov"),
+    Target("kvm", ["arm64", "lab", "kvm"], ["arm64-vhe", "arm64-kvm"],
+           ["arch/arm64/kvm/pmu-emul.c", "arch/arm64/kvm/pmu.c"], ("arch/arm64/kvm/pmu",)))}
