@@ -6,6 +6,8 @@
 #define METRICS 4
 /* PERF_METRICS has 8 bits for each share. */
 #define METRIC_STEPS 255
+#define EVTSEL_EDGE (1 << 18)
+#define READS 6
 
 FIXTURE(topdown)
 {
@@ -74,6 +76,63 @@ TEST_F(topdown, metrics_add_up_to_the_slots)
 			"the four metrics add up to the slots");
 		ASSERT_OK(event_enable(slots));
 	}
+}
+
+TEST_F(topdown, slots_that_lead_metrics_are_plain)
+{
+	struct event *slots = self->members, *metric = slots + 1, flagged = *slots;
+
+	flagged.attr.config |= EVTSEL_EDGE;
+	EXPECT_ERRNO(event_open(&flagged), EINVAL, "slots take no flags");
+	slots->attr.sample_period = SEC;
+	ASSERT_OK(event_open(slots));
+	EXPECT_ERRNO(event_open_with_group(metric, slots->fd), EINVAL,
+		     "slots that sample cannot lead a metric");
+}
+
+/* The slots for each cycle, with a read and a context switch after each unit of work. */
+static u64 measure_width(struct event *slots, unsigned int metrics)
+{
+	struct event cycles;
+
+	group_open(slots, 1 + metrics);
+	event_init_source(&cycles, &source_cycles);
+	cycles.attr.disabled = 0;
+	ASSERT_OK(event_open_with_group(&cycles, slots->fd));
+	ASSERT_OK(event_enable(slots));
+	for (int i = 0; i < READS; i++) {
+		source_work(&source_cycles, 1);
+		read_each(slots, 1 + metrics);
+		if (i % 2)
+			leave_cpu();
+	}
+	ASSERT_OK(event_disable(slots));
+	read_each(slots, 1 + metrics);
+	ASSERT_OK(event_read(&cycles));
+	event_close(&cycles);
+	for (int i = metrics; i >= 0; i--)
+		event_close(&slots[i]);
+	return 100 * slots->result.value / MAX(cycles.result.value, 1);
+}
+
+/* With metrics, each read resets the two registers, and each switch saves and restores them. */
+TEST_F(topdown, reads_do_not_change_the_slots)
+{
+	u64 plain = measure_width(self->members, 0), sum = 0;
+	struct range range = around(plain, plain / 20);
+	long smt;
+
+	/* An SMT sibling may take half of the slots in one measurement, and none in the other. */
+	if (!pmu_file_read_number(&smt, "/sys/devices/system/cpu/smt/active") && smt)
+		range = between(range.min / 2, range.max * 2);
+	EXPECT_VALUE(measure_width(self->members, METRICS), range,
+		     "slots count the same with metrics, in hundredths for each cycle");
+	for (int i = 1; i <= METRICS; i++)
+		sum += self->members[i].result.value;
+	EXPECT_VALUE(sum,
+		     around(self->members->result.value,
+			    METRICS * self->members->result.value / METRIC_STEPS),
+		     "the metrics of a running group add up to the slots");
 }
 
 TEST_HARNESS_MAIN

@@ -11,6 +11,16 @@
 #define MAX_HIDDEN_COUNTERS 2
 /* Broadwell's limit_period, which is the longest. */
 #define MAX_SHORTEST_PERIOD 128
+#define AMD_FLOPS_CODE 0xff03
+
+static bool is_zen(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+	return __builtin_cpu_is("amd") && !__builtin_cpu_is("amdfam15h");
+#else
+	return false;
+#endif
+}
 
 FIXTURE(x86)
 {
@@ -97,6 +107,40 @@ TEST_F(x86, order_of_opening_does_not_matter)
 		EXPECT_RESULT(e, running, e->result.enabled, "events that fit all run at once");
 		EXPECT_NOISY_COUNT(e, 1, "fixed and general counters count side by side");
 	}
+}
+
+/* Each change can move the pinned events, which stay active, to other counters. */
+TEST_F(x86, reassignment_keeps_the_counts)
+{
+	unsigned int count = source_capacity(&source_branches);
+	struct event *events = self->members;
+
+	for (unsigned int i = 0; i < count; i++) {
+		event_init_source(&events[i], i % 2 ? &source_branches : &source_instructions);
+		events[i].attr.disabled = 0;
+		events[i].attr.pinned = i < count / 2;
+		ASSERT_OK(event_open(&events[i]));
+		source_work(&source_instructions, 1);
+	}
+	for (unsigned int i = 0; i < count; i++) {
+		ASSERT_OK(event_read(&events[i]));
+		EXPECT_NOISY_COUNT(&events[i], count, "events come and go beside a running one");
+		event_close(&events[i]);
+		source_work(&source_instructions, 1);
+	}
+}
+
+/* From Zen on, the FLOPs event takes an even counter, and the next one for its high bits. */
+TEST_F(x86, large_increment_takes_a_pair)
+{
+	struct event *members = self->members;
+
+	if (!is_zen())
+		case_skip("needs AMD's Zen");
+	members->attr.type = target_pmu()->type;
+	members->attr.config = AMD_FLOPS_CODE;
+	EXPECT_VALUE(fill_general_counters(members), arch_counters() - 1,
+		     "a large-increment event leaves two counters fewer");
 }
 
 TEST_F(x86, ref_cycles_need_their_fixed_counter)

@@ -14,15 +14,19 @@
 #define X86_KERNEL .kernel_args = "console=ttyS0,115200", .magic = "HdrS", .magic_offset = 0x202
 
 /* docs/x86-pmu.md has the properties. Without noise, a bound might fit only a perfect machine. */
-#define NOISE "x-pmu-skid=200,x-pmu-overcount=on,x-pmu-cpi=3,x-pmu-smi=100"
+#define CPU_PROPERTY " -global x86_64-cpu."
+#define NOISE                                                                        \
+	CPU_PROPERTY "x-pmu-skid=200" CPU_PROPERTY "x-pmu-overcount=on" CPU_PROPERTY \
+		     "x-pmu-cpi=3" CPU_PROPERTY "x-pmu-smi=100"
+#define BARE_METAL CPU_PROPERTY "hypervisor=off"
 #define INTEL "vendor=GenuineIntel,family=6,level=0x1a,"
 #define AMD "vendor=AuthenticAMD,"
-#define X86_PMU(guest, cpus, cpu)                                                  \
-	{                                                                          \
-		.name = (guest),                                                   \
-		X86_KERNEL,                                                        \
-		.options = "-M pc -m 512 -smp " #cpus " -cpu qemu64,pmu=on," NOISE \
-			   "," cpu DETERMINISTIC,                                  \
+#define X86_PMU(guest, cpus, cpu)                                                                  \
+	{                                                                                          \
+		.name = (guest),                                                                   \
+		X86_KERNEL,                                                                        \
+		.options =                                                                         \
+			"-M pc -m 512 -smp " #cpus " -cpu qemu64,pmu=on," cpu NOISE DETERMINISTIC, \
 	}
 
 static const struct machine machines[] = {
@@ -65,9 +69,9 @@ static const struct machine machines[] = {
 		.options = "-M pc -cpu qemu64 -smp 2 -m 512" DETERMINISTIC,
 		X86_KERNEL,
 	},
-	X86_PMU("skylake", 2, INTEL "model=94,x-pmu-version=4,hypervisor=off"),
+	X86_PMU("skylake", 2, INTEL "model=94,x-pmu-version=4" BARE_METAL),
 	X86_PMU("sapphire-rapids", 2,
-		INTEL "model=143,x-pmu-version=5,x-pmu-counters=8,x-pmu-fixed=4,hypervisor=off"),
+		INTEL "model=143,x-pmu-version=5,x-pmu-counters=8,x-pmu-fixed=4" BARE_METAL),
 	X86_PMU("alder-lake", 4,
 		INTEL "model=151,x-pmu-version=5,x-pmu-counters=6,x-pmu-atoms=0xc"),
 	X86_PMU("zen2", 2, AMD "family=23,model=49,x-pmu-version=1"),
@@ -107,7 +111,7 @@ static bool is_overridden(const struct options *options, const char *option)
 	char word[32];
 
 	/* QEMU merges these. */
-	if (!strcmp(option, "-M"))
+	if (!strcmp(option, "-M") || !strcmp(option, "-global"))
 		return false;
 	/* Only the emulator, in one thread, can count instructions. */
 	if (!strcmp(option, "-icount") &&

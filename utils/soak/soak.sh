@@ -1,13 +1,13 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# soak.sh native|guests RUNS [FIRST]: runs the suite repeatedly on good kernels, so that each
+# soak.sh native|guests|x86 RUNS [FIRST]: runs the suite repeatedly on good kernels, so that each
 # failure is a false alarm. Keeps the output of those in build/soak/. JOBS runs go at once.
 set -eu
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
 . utils/deps/common.sh
 
-[ $# -ge 2 ] || die "usage: soak.sh native|guests RUNS [FIRST]"
+[ $# -ge 2 ] || die "usage: soak.sh native|guests|x86 RUNS [FIRST]"
 kind=$1 first=${3:-1}
 last=$((first + $2 - 1))
 logs=${O:-build}/soak
@@ -58,6 +58,20 @@ guests() {
 	attempt "$1" --vm arm64 --kernel "$image" --qemu-args "$machine" --require hardware,multiplex,sampling
 }
 
+x86() {
+	guest=$(pick "$1" skylake zen4 sapphire-rapids zen2 alder-lake)
+	kernel=$(pick "$1" 7.3 6.12 6.1)
+	properties="x-pmu-seed=$1 $(pick "$1" '' 'x-pmu-skid=5000 x-pmu-cpi=8 x-pmu-smi=2000')"
+	# The flag hides PEBS, LBR, topdown and the offcore registers.
+	case $guest in
+	skylake | sapphire-rapids) properties="$properties hypervisor=$(pick $(($1 / 2)) on off)" ;;
+	esac
+	echo "run $1: $guest $kernel $properties"
+	# shellcheck disable=SC2086
+	attempt "$1" --vm "$guest" --kernel "$kernel" --require hardware,multiplex,sampling \
+		--qemu-args "$(printf ' -global x86_64-cpu.%s' $properties)"
+}
+
 # series FIRST LAST
 series() {
 	for job in $(seq "$1" $(($1 + jobs - 1))); do
@@ -81,8 +95,8 @@ native)
 	load=$!
 	series "$half" "$last"
 	;;
-guests) series "$first" "$last" ;;
-*) die "unknown kind '$kind': choose native or guests" ;;
+guests | x86) series "$first" "$last" ;;
+*) die "unknown kind '$kind': choose native, guests or x86" ;;
 esac
 alarms=0
 for run in $(seq "$first" "$last"); do
