@@ -60,6 +60,9 @@ static void take_each_branch(unsigned long iterations)
 }
 #endif
 
+/* The shortest period that each Intel core takes. */
+#define SHORTEST_PERIOD 128
+
 FIXTURE(lbr)
 {
 	struct event e;
@@ -87,17 +90,38 @@ FILTER(ind_call, IND_CALL, 1 << INDIRECT_CALL);
 FILTER(ind_jump, IND_JUMP, 1 << INDIRECT_JUMP);
 FILTER(cond, COND, 1 << CONDITIONAL);
 
-FIXTURE_SETUP(lbr)
+/* Returns the depth of the stack. */
+static long init_lbr(struct event *e, u64 filter)
 {
-	event_init_sampler(&self->e, &source_instructions, PERF_SAMPLE_BRANCH_STACK);
+	long depth;
+
+	event_init_sampler(e, &source_instructions, PERF_SAMPLE_BRANCH_STACK);
 	target_need_x86_pmu();
 	if (!arch_fixed_counters() ||
-	    pmu_file_read_number(&self->depth, "%s/caps/branches", target_pmu()->path) ||
-	    !self->depth)
+	    pmu_file_read_number(&depth, "%s/caps/branches", target_pmu()->path) || !depth)
 		case_skip("needs Intel's LBR");
-	self->e.attr.sample_period = PERIOD;
-	self->e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_TYPE_SAVE |
-					  PERF_SAMPLE_BRANCH_HW_INDEX | variant->filter;
+	e->attr.sample_period = PERIOD;
+	e->attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | filter;
+	return depth;
+}
+
+static void start(struct event *e, struct ring *ring, unsigned int overflows)
+{
+	ASSERT_OK(event_open(e));
+	ring_attach(ring, e, RING_BYTES);
+	ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_REFRESH, overflows));
+}
+
+static const struct perf_branch_entry *entries_of(const struct record *record, size_t *count)
+{
+	*count = record->sample.branches.count * sizeof(u64) / sizeof(struct perf_branch_entry);
+	return (const void *)record->sample.branches.words;
+}
+
+FIXTURE_SETUP(lbr)
+{
+	self->depth = init_lbr(&self->e, PERF_SAMPLE_BRANCH_TYPE_SAVE |
+						 PERF_SAMPLE_BRANCH_HW_INDEX | variant->filter);
 }
 
 FIXTURE_TEARDOWN(lbr)
@@ -122,15 +146,12 @@ TEST_F(lbr, has_the_selected_branches)
 	struct ring ring;
 	size_t count;
 
-	ASSERT_OK(event_open(&self->e));
-	ring_attach(&ring, &self->e, RING_BYTES);
-	ASSERT_OK(event_ioctl(&self->e, PERF_EVENT_IOC_REFRESH, 1));
+	start(&self->e, &ring, 1);
 	take_each_branch(ITERATIONS);
 	if (context_switches() != switches)
 		case_too_noisy("a context switch has emptied the branch stack");
 	ASSERT_RECORD(&ring, &record, SAMPLE, "the loop generates a sample");
-	entries = (const void *)record.sample.branches.words;
-	count = record.sample.branches.count * sizeof(u64) / sizeof(*entries);
+	entries = entries_of(&record, &count);
 	/* What the hardware cannot filter, the driver drops afterwards. */
 	if (!EXPECT_VALUE(count, between(MAX(1, self->depth / BRANCHES - 1), self->depth),
 			  "the stack has the last branches, up to caps/branches"))
@@ -151,19 +172,97 @@ TEST_F(lbr, has_the_selected_branches)
 			return;
 }
 
-TEST_F(lbr, group_has_one_filter)
+TEST(group_has_one_filter)
 {
-	struct event *leader = &self->e, sibling = *leader;
+	struct event leader, sibling;
 
-	ASSERT_OK(event_open(leader));
-	EXPECT_ERRNO(event_open_with_group(&sibling, leader->fd), 0,
+	init_lbr(&leader, PERF_SAMPLE_BRANCH_ANY);
+	sibling = leader;
+	ASSERT_OK(event_open(&leader));
+	EXPECT_ERRNO(event_open_with_group(&sibling, leader.fd), 0,
 		     "two events with one filter share the LBR");
-	sibling.attr.branch_sample_type ^= variant->filter;
-	sibling.attr.branch_sample_type |= variant->filter == PERF_SAMPLE_BRANCH_COND ?
-						   PERF_SAMPLE_BRANCH_ANY :
-						   PERF_SAMPLE_BRANCH_COND;
-	EXPECT_ERRNO(event_open_with_group(&sibling, leader->fd), EINVAL,
+	init_lbr(&sibling, PERF_SAMPLE_BRANCH_COND);
+	EXPECT_ERRNO(event_open_with_group(&sibling, leader.fd), EINVAL,
 		     "the LBR has one filter at a time");
+}
+
+/* How many entries of the samples in @ring have an end that is @wanted. */
+static size_t count_entries(struct ring *ring, bool (*wanted)(u64 address))
+{
+	struct record record;
+	size_t found = 0, count;
+
+	ASSERT_RECORD(ring, &record, SAMPLE, "the workload generates a sample");
+	do {
+		const struct perf_branch_entry *entries = entries_of(&record, &count);
+
+		while (count--)
+			found += wanted(entries[count].from) || wanted(entries[count].to);
+	} while (next_record_of(ring, &record, PERF_RECORD_SAMPLE));
+	return found;
+}
+
+static bool is_in_loop(u64 address)
+{
+	return address >= branches[CALL].from && address <= branches[SECOND_RETURN].from;
+}
+
+static bool is_kernel_address(u64 address)
+{
+	return address >> 63;
+}
+
+TEST(user_stack_has_no_kernel_address)
+{
+	struct ring ring;
+	struct event e;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
+	start(&e, &ring, 1);
+	for (int i = 0; i < PERIOD; i++)
+		getppid();
+	EXPECT_VALUE(count_entries(&ring, is_kernel_address), 0,
+		     "PERF_SAMPLE_BRANCH_USER shows no address of the kernel");
+}
+
+TEST(interrupt_freezes_the_stack)
+{
+	struct ring ring;
+	struct event e;
+	long depth = init_lbr(&e, PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_KERNEL);
+
+	REQUIRE(kernel_counting);
+	start(&e, &ring, 3);
+	take_each_branch(ITERATIONS);
+	/* Another interrupt may come just before one of the samples. */
+	EXPECT_VALUE(count_entries(&ring, is_in_loop), between(depth, 3 * depth),
+		     "the PMI's handler does not overwrite the stack");
+}
+
+static void fill_the_stack(void)
+{
+	struct event e;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
+	e.attr.sample_period = SEC;
+	e.attr.disabled = 0;
+	ASSERT_OK(event_open(&e));
+	take_each_branch(ITERATIONS / 100);
+	event_close(&e);
+}
+
+TEST(new_event_starts_with_an_empty_stack)
+{
+	struct ring ring;
+	struct event e;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
+	e.attr.sample_period = SHORTEST_PERIOD;
+	fill_the_stack();
+	start(&e, &ring, 1);
+	work_loop(PERIOD / LOOP_INSTRUCTIONS);
+	EXPECT_VALUE(count_entries(&ring, is_in_loop), 0,
+		     "a stack has no branch from before its event");
 }
 
 TEST_HARNESS_MAIN

@@ -2,6 +2,7 @@
 /* A PEBS sample has the task, time and registers of its record, however late that is drained. */
 #include "lib/test.h"
 #include "pmu/file.h"
+#include "tests/common/hotplug.h"
 
 #define PERIODS 16
 /* A large buffer takes no interrupt for a record, so the period can be short. A prime. */
@@ -161,57 +162,109 @@ TEST_F(pebs, context_switch_drains_the_buffer)
 		     "a task gets no record of the one before it");
 }
 
+TEST_F(pebs, survives_hotplug)
+{
+	int cpu = MAX(target_cpu(), target_other_cpu());
+
+	/* The buffers exist while any event does. */
+	ASSERT_OK(event_open(&(struct event) { .attr = self->e.attr }));
+	move_to_cpu(0, MIN(target_cpu(), target_other_cpu()));
+	cpu_take_offline(cpu);
+	cpu_bring_online(cpu);
+	move_to_cpu(0, cpu);
+	start(&self->e, &self->ring);
+	work_periods(&self->e, PERIODS);
+	ASSERT_OK(event_disable(&self->e));
+	expect_each_record(&self->e, &self->ring, "PEBS works on a CPU that has been offline");
+}
+
 #ifdef __x86_64__
 #define INC_LENGTH 3
 #define PAIRS 16
 
-/* RBX is one ahead of RSI after each first instruction of a pair. Returns the first's address. */
-static u64 increment_in_pairs(u64 iterations)
-{
-	u64 first, rbx = 0, rsi = 0;
+/* In perf's order. */
+enum {
+	AX,
+	BX,
+	CX,
+	DX,
+	SI,
+	DI,
+	BP,
+	SP,
+	IP,
+	R8 = 16,
+	R15 = 23
+};
+#define MARKED (1 << AX | 1 << CX | 1 << DX | 1 << DI | 0x7f << R8)
+#define MARK(n) (0x1234567800 + (n))
 
-	asm volatile("lea 1f(%%rip), %0\n"
-		     "1: .rept %c4\n"
-		     "inc %%rbx; inc %%rsi\n"
+/*
+ * RBX is one ahead of RSI after each first instruction of a pair. R15 counts the iterations, and
+ * the others are MARKED. Returns where the loop starts.
+ */
+static struct arch_location increment_in_pairs(u64 iterations)
+{
+	register u64 r8 asm("r8") = MARK(R8), r9 asm("r9") = MARK(R8 + 1);
+	register u64 r10 asm("r10") = MARK(R8 + 2), r11 asm("r11") = MARK(R8 + 3);
+	register u64 r12 asm("r12") = MARK(R8 + 4), r13 asm("r13") = MARK(R8 + 5);
+	register u64 r14 asm("r14") = MARK(R8 + 6), r15 asm("r15") = iterations;
+	u64 rbx = 0, rsi = 0;
+
+	asm volatile("1: .rept %c3\n"
+		     "inc %0; inc %1\n"
 		     ".endr\n"
-		     "dec %1; jnz 1b"
-		     : "=&r"(first), "+r"(iterations), "+b"(rbx), "+S"(rsi)
-		     : "i"(PAIRS)
+		     "dec %2; jnz 1b\n"
+		     "lea 1b(%%rip), %0; mov %%rsp, %1"
+		     : "+b"(rbx), "+S"(rsi), "+r"(r15)
+		     : "i"(PAIRS), "a"(MARK(AX)), "c"(MARK(CX)), "d"(MARK(DX)), "D"(MARK(DI)),
+		       "r"(r8), "r"(r9), "r"(r10), "r"(r11), "r"(r12), "r"(r13), "r"(r14)
 		     : "cc");
-	return first;
+	return (struct arch_location) { .ip = rbx, .sp = rsi };
+}
+
+static bool expect_state(const struct record *record, struct arch_location loop, u64 iterations)
+{
+	const u64 *words = record->sample.interrupted_registers.values.words;
+	u64 registers[R15 + 1] = {}, index = (record->sample.ip - loop.ip) / INC_LENGTH;
+	/* Any other ip is that of the next instruction. */
+	bool exact = record->header.misc & PERF_RECORD_MISC_EXACT_IP;
+
+	for (int n = 0; n <= R15; n++) {
+		if (ARCH_GENERAL_REGISTERS >> n & 1)
+			registers[n] = *words++;
+		if (MARKED >> n & 1 &&
+		    !EXPECT_VALUE(registers[n], MARK(n), "register %d is the record's", n))
+			return false;
+	}
+	return EXPECT_VALUE(registers[IP], record->sample.ip, "the registers have the ip") &&
+	       EXPECT_VALUE(registers[SP], loop.sp, "the stack pointer is the record's") &&
+	       EXPECT_VALUE(registers[BX] - registers[SI], (index + exact) % 2,
+			    "the registers are those after the sampled instruction") &&
+	       EXPECT_VALUE(registers[R15],
+			    iterations - (registers[BX] + registers[SI] - exact) / (2ULL * PAIRS),
+			    "the registers are all of one moment");
 }
 
 static void expect_registers(struct event *e, struct ring *ring)
 {
-	enum {
-		BX,
-		SI,
-		IP
-	};
+	const u64 iterations = 4 * PERIODS * SHORT_PERIOD / (2 * PAIRS + 2);
 	unsigned int checked = 0;
 	struct record record;
-	u64 first;
+	struct arch_location loop;
 
 	e->attr.sample_period = SHORT_PERIOD;
 	e->attr.sample_type |= PERF_SAMPLE_REGS_INTR;
-	e->attr.sample_regs_intr = 1 << 1 | 1 << ARCH_REG_MARK | 1 << ARCH_REG_IP;
+	e->attr.sample_regs_intr = ARCH_GENERAL_REGISTERS;
 	start(e, ring);
-	first = increment_in_pairs(4 * PERIODS * SHORT_PERIOD / (2 * PAIRS + 2));
+	loop = increment_in_pairs(iterations);
 	ASSERT_OK(event_disable(e));
 	while (next_record_of(ring, &record, PERF_RECORD_SAMPLE)) {
-		const u64 *registers = record.sample.interrupted_registers.values.words;
-		u64 index = (record.sample.ip - first) / INC_LENGTH;
-		/* Any other ip is that of the next instruction. */
-		bool exact = record.header.misc & PERF_RECORD_MISC_EXACT_IP;
-
-		if (index >= 2 * PAIRS)
+		if (record.sample.ip - loop.ip >= 2 * PAIRS * INC_LENGTH)
 			continue;
-		checked++;
-		if (!EXPECT_VALUE(registers[IP], record.sample.ip, "the registers have the ip") ||
-		    !EXPECT_VALUE(registers[BX] - registers[SI], (index + exact) % 2,
-				  "the registers are those after the sampled instruction") ||
-		    !EXPECT_VALUE(registers[BX], at_least(1), "the registers are the record's"))
+		if (!expect_state(&record, loop, iterations))
 			return;
+		checked++;
 	}
 	EXPECT_VALUE(checked, at_least(PERIODS), "most samples lie in the loop");
 	ring_unmap(ring);

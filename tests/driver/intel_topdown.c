@@ -90,6 +90,19 @@ TEST_F(topdown, slots_that_lead_metrics_are_plain)
 		     "slots that sample cannot lead a metric");
 }
 
+TEST_F(topdown, a_metric_stops_alone)
+{
+	struct event *slots = self->members;
+
+	group_open(slots, 1 + METRICS);
+	ASSERT_OK(event_enable(slots));
+	ASSERT_OK(event_disable(&slots[METRICS]));
+	source_work(&source_cycles, 1);
+	ASSERT_OK(event_read(slots));
+	EXPECT_RESULT(slots, value, at_least(source_instructions.per_unit),
+		      "slots count on when a metric is disabled");
+}
+
 /* The slots for each cycle, with a read and a context switch after each unit of work. */
 static u64 measure_width(struct event *slots, unsigned int metrics)
 {

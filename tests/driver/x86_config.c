@@ -13,6 +13,8 @@
 #define SYSTEM_CALL_INSTRUCTIONS 30
 /* Broadwell's limit_period, which is the longest. */
 #define MAX_SHORTEST_PERIOD 128
+/* No core's clock exceeds its nominal frequency by more. */
+#define MAX_TURBO_RATIO 8
 /* PERF_REG_X86_XMM0, which takes two bits. */
 #define XMM0 (3ULL << 32)
 
@@ -59,12 +61,86 @@ TEST_F(config, usr_bit_is_ignored)
 	EXPECT_RESULT(&self->e, value, 0, "config cannot override exclude_user");
 }
 
-TEST_F(config, generic_event_must_exist)
+static void make_generic(struct event *e, u64 config)
 {
-	struct perf_event_attr *attr = &self->e.attr;
+	e->attr.config = (e->attr.config & ~PERF_HW_EVENT_MASK) | config;
+}
 
-	attr->config = (attr->config & ~PERF_HW_EVENT_MASK) | PERF_COUNT_HW_MAX;
+TEST_F(config, generic_events_are_those_in_sysfs)
+{
+	static const char *const names[PERF_COUNT_HW_MAX] = {
+		"cpu-cycles",
+		"instructions",
+		"cache-references",
+		"cache-misses",
+		"branch-instructions",
+		"branch-misses",
+		"bus-cycles",
+		"stalled-cycles-frontend",
+		"stalled-cycles-backend",
+		"ref-cycles",
+	};
+
+	for (int i = 0; i < PERF_COUNT_HW_MAX; i++) {
+		bool listed = pmu_file_exists("%s/events/%s", target_pmu()->path, names[i]);
+
+		make_generic(&self->e, i);
+		EXPECT_ERRNO(event_open(&self->e), listed ? 0 : ENOENT,
+			     "%s opens exactly if sysfs lists it", names[i]);
+		event_close(&self->e);
+	}
+	make_generic(&self->e, PERF_COUNT_HW_MAX);
 	EXPECT_ERRNO(event_open(&self->e), EINVAL, "the generic events end at PERF_COUNT_HW_MAX");
+}
+
+/* Its encoding has a umask, and may be one that Linux has made up for the fixed counter. */
+TEST_F(config, ref_cycles_count_by_either_name)
+{
+	const struct named_event *listed;
+
+	if (!pmu_file_exists("%s/events/ref-cycles", target_pmu()->path))
+		case_skip("sysfs does not list ref-cycles");
+	listed = must(case_event(xasprintf("%s/ref-cycles/", target_pmu()->name), NULL));
+	make_generic(&self->e, PERF_COUNT_HW_REF_CPU_CYCLES);
+	self->e.attr.disabled = 0;
+	for (int by_sysfs = 0; by_sysfs < 2; by_sysfs++) {
+		u64 begin = clock_ns(CLOCK_MONOTONIC);
+
+		if (by_sysfs)
+			open_raw(&self->e, listed->event.attr.config);
+		else
+			ASSERT_OK(event_open(&self->e));
+		source_work(&source_instructions, 1);
+		ASSERT_OK(event_read(&self->e));
+		EXPECT_RESULT(&self->e, value,
+			      between(source_cycles.per_unit / MAX_TURBO_RATIO,
+				      (clock_ns(CLOCK_MONOTONIC) - begin) * MAX_CYCLES_PER_NS),
+			      "ref-cycles follow the time in user space");
+		event_close(&self->e);
+	}
+}
+
+/* AMD's GuestOnly bit has no effect in a guest, so only Intel's driver is given it alone. */
+TEST_F(config, exclude_host_counts_nothing)
+{
+	for (int alone = 0; alone <= !!arch_fixed_counters(); alone++) {
+		struct event excluding = self->e;
+
+		excluding.attr.exclude_host = 1;
+		excluding.attr.exclude_guest = !alone;
+		excluding.attr.disabled = self->e.attr.disabled = 0;
+		ASSERT_OK(event_open(&excluding));
+		source_work(&source_instructions, 1);
+		ASSERT_OK(event_read(&excluding));
+		EXPECT_RESULT(&excluding, value, 0, "exclude_host leaves out all that is no guest");
+		event_close(&excluding);
+
+		ASSERT_OK(event_open(&self->e));
+		source_work(&source_instructions, 1);
+		ASSERT_OK(event_read(&self->e));
+		EXPECT_NOISY_COUNT(&self->e, 1, "a counter does not keep its last exclude_host");
+		event_close(&self->e);
+	}
 }
 
 TEST_F(config, ioctl_has_the_same_shortest_period)
@@ -118,7 +194,7 @@ TEST_F(config, offcore_registers_are_shared)
 {
 	/* Up to Ice Lake and on Atom, and from Golden Cove on. */
 	static const u64 codes[] = { 0x01b7, 0x012a };
-	struct event *leader = &self->e, sibling;
+	struct event *leader = &self->e, same, second, sibling;
 	size_t i = 0;
 
 	if (arch_counters() < 4 || !pmu_file_exists("%s/format/offcore_rsp", target_pmu()->path))
@@ -135,14 +211,23 @@ TEST_F(config, offcore_registers_are_shared)
 		case_skip("the hypervisor has no MSR_OFFCORE_RSP");
 	sibling = *leader;
 	sibling.attr.disabled = 0;
-	EXPECT_ERRNO(event_open_with_group(&sibling, leader->fd), 0,
+	same = second = sibling;
+	EXPECT_ERRNO(event_open_with_group(&same, leader->fd), 0,
 		     "two events with one offcore_rsp share a register");
-	sibling.attr.config1 = 2;
-	EXPECT_ERRNO(event_open_with_group(&sibling, leader->fd), 0,
+	second.attr.config1 = 2;
+	EXPECT_ERRNO(event_open_with_group(&second, leader->fd), 0,
 		     "another offcore_rsp takes the second register");
 	sibling.attr.config1 = 3;
 	EXPECT_ERRNO(event_open_with_group(&sibling, leader->fd), EINVAL,
 		     "a third offcore_rsp has no register");
+	event_close(&same);
+	event_close(&second);
+	for (sibling.attr.config1 = 1; sibling.attr.config1 <= 3; sibling.attr.config1++) {
+		ASSERT_OK(event_open(&sibling));
+		ASSERT_OK(event_read(&sibling));
+		EXPECT_RESULT(&sibling, running, at_least(1), "a closed event frees its register");
+		event_close(&sibling);
+	}
 }
 
 TEST_HARNESS_MAIN

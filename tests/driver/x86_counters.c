@@ -133,7 +133,8 @@ TEST_F(x86, reassignment_keeps_the_counts)
 /* From Zen on, the FLOPs event takes an even counter, and the next one for its high bits. */
 TEST_F(x86, large_increment_takes_a_pair)
 {
-	struct event *members = self->members;
+	struct event *members = self->members, plain = *members;
+	unsigned int capacity = source_capacity(&source_branches);
 
 	if (!is_zen())
 		case_skip("needs AMD's Zen");
@@ -141,6 +142,11 @@ TEST_F(x86, large_increment_takes_a_pair)
 	members->attr.config = AMD_FLOPS_CODE;
 	EXPECT_VALUE(fill_general_counters(members), arch_counters() - 1,
 		     "a large-increment event leaves two counters fewer");
+	for (unsigned int i = arch_counters() - 2; i; i--)
+		event_close(&members[i]);
+	ASSERT_OK(event_enable(members));
+	event_close(members);
+	EXPECT_VALUE(ASSERT_OK(event_capacity(&plain)), capacity, "it gives both counters back");
 }
 
 TEST_F(x86, ref_cycles_need_their_fixed_counter)

@@ -101,6 +101,10 @@ TEST_F(rdpmc, follows_sysfs)
 {
 	set_policy(ALWAYS);
 	EXPECT_THAT(has_access(), "rdpmc=2 grants access without an event");
+	set_policy(WHILE_MAPPED);
+	EXPECT_THAT(!has_access(), "rdpmc=1 revokes that");
+	EXPECT_ERRNO(system_set(xasprintf("%s/rdpmc", target_pmu()->path), "%d", ALWAYS + 1),
+		     EINVAL, "rdpmc is 0, 1 or 2");
 	set_policy(NEVER);
 	EXPECT_VALUE(open_readable(&self->e)->cap_user_rdpmc, 0, "rdpmc=0 clears cap_user_rdpmc");
 	EXPECT_THAT(!has_access(), "rdpmc=0 denies access to a mapped event");
@@ -133,6 +137,37 @@ TEST_F(rdpmc, leaks_no_other_tasks_count)
 	/* Those beyond the capacity are in use. */
 	EXPECT_VALUE(nonzero, between(0, saturating_sub(arch_counters(), capacity)),
 		     "unused counters are cleared for a task that has access");
+}
+
+/* A CPU's events stay on their counters through the context switch that clears the others. */
+TEST_F(rdpmc, clears_no_counter_in_use)
+{
+	struct child *child = child_start();
+	struct event events[3];
+	u64 begin;
+
+	source_need_cpu_wide(&source_branches);
+	source_need_events(&source_branches, ARRAY_SIZE(events));
+	set_policy(WHILE_MAPPED);
+	open_readable(&self->e);
+	ASSERT_OK(event_disable(&self->e));
+	begin = clock_ns(CLOCK_MONOTONIC);
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		event_init_source(&events[i], &source_branches);
+		events[i].attr.disabled = 0;
+		ASSERT_OK(event_open_with_cpu(&events[i], target_cpu()));
+	}
+	for (size_t i = 1; i < ARRAY_SIZE(events); i++) {
+		struct event *last = &events[ARRAY_SIZE(events) - 1];
+
+		event_close(&events[i - 1]);
+		child_work(child, &source_branches, 1);
+		ASSERT_OK(event_read(last));
+		EXPECT_RESULT(last, value,
+			      between(i * source_branches.per_unit,
+				      (clock_ns(CLOCK_MONOTONIC) - begin) * MAX_CYCLES_PER_NS),
+			      "a counter in use is not cleared");
+	}
 }
 
 TEST_HARNESS_MAIN

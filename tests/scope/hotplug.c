@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Taking a CPU offline stops its CPU-wide events permanently, and does not affect task events. */
 #include "lib/test.h"
-#include "pmu/file.h"
+#include "tests/common/hotplug.h"
 
 FIXTURE(hotplug)
 {
 	int cpu;
-	char online[64];
 };
 
 #define HOTPLUG_SOURCES(X, f) X(f, instructions) X(f, page_faults) X(f, watchpoint)
@@ -19,25 +18,10 @@ FIXTURE_SETUP(hotplug)
 	/* Many machines cannot take the boot CPU offline. */
 	self->cpu = MAX(target_cpu(), target_other_cpu());
 	move_to_cpu(0, MIN(target_cpu(), target_other_cpu()));
-	snprintf(self->online, sizeof(self->online), "/sys/devices/system/cpu/cpu%d/online",
-		 self->cpu);
-	if (!pmu_file_exists("%s", self->online))
-		case_skip("needs CONFIG_HOTPLUG_CPU");
 }
 
 FIXTURE_TEARDOWN(hotplug)
 {
-}
-
-/* EBUSY and EPERM: the platform needs the CPU. ENOSPC: no other CPU has room for its interrupts. */
-static void take_offline(const char *online)
-{
-	int written = system_set(online, "0");
-
-	if (written && (errno == EBUSY || errno == EPERM || errno == EOPNOTSUPP ||
-			errno == ENOSPC || errno == EROFS))
-		case_skip("the machine cannot take a CPU offline");
-	ASSERT_OK(written);
 }
 
 TEST_F(hotplug, away_and_back)
@@ -58,7 +42,7 @@ TEST_F(hotplug, away_and_back)
 	ASSERT_OK(event_open_with_cpu(&cpu_event, self->cpu));
 	child_work(child, source, 1);
 
-	take_offline(self->online);
+	cpu_take_offline(self->cpu);
 	mark = read_mark(&cpu_event);
 	EXPECT_RESULT(&cpu_event, value, at_least(source->per_unit),
 		      "a CPU-wide event keeps its count when the CPU goes offline");
@@ -73,7 +57,7 @@ TEST_F(hotplug, away_and_back)
 	move_to_cpu(child->pid, MIN(target_cpu(), target_other_cpu()));
 	child_work(child, source, 1);
 
-	ASSERT_OK(system_set(self->online, "1"));
+	cpu_bring_online(self->cpu);
 	move_to_cpu(child->pid, self->cpu);
 	ASSERT_OK(event_open_with_cpu(&late, self->cpu));
 	child_work(child, source, 1);
@@ -101,9 +85,9 @@ TEST_F(hotplug, event_from_while_it_was_away)
 	struct event e;
 
 	event_init_source(&e, variant->source);
-	take_offline(self->online);
+	cpu_take_offline(self->cpu);
 	ASSERT_OK(event_open(&e));
-	ASSERT_OK(system_set(self->online, "1"));
+	cpu_bring_online(self->cpu);
 	move_to_cpu(0, self->cpu);
 	ASSERT_OK(event_enable(&e));
 	source_work(variant->source, 1);
