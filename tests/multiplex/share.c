@@ -8,6 +8,7 @@
 #include "lib/test.h"
 
 #define SPIN (100 * USEC)
+#define PIECES 16
 
 SOURCE_FIXTURE(share, RETIRED_SOURCES);
 
@@ -99,6 +100,23 @@ TEST_F(share, goes_on_while_the_cpu_idles)
 	EXPECT_THAT(inactive_ns(&mux.events[1]), "events rotate on an idle CPU");
 }
 
+/*
+ * As mux_work_rotations(). An event is active for parts of units, and a CPU's speed can change within
+ * one, so the fastest piece of a unit stands for the whole.
+ */
+static void work_in_pieces(struct mux *mux, unsigned int rotations)
+{
+	u64 start = wall_ns(), end;
+
+	do {
+		for (int i = 0; i < PIECES; i++, start = end) {
+			work_loop(mux->source->work_per_unit / PIECES);
+			end = wall_ns();
+			mux->fastest_unit_ns = MIN(mux->fastest_unit_ns, PIECES * (end - start));
+		}
+	} while (++mux->units * mux->fastest_unit_ns < rotations * mux->interval_ns);
+}
+
 /* No read() updates the times meanwhile, so rotation itself must update them. */
 static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 {
@@ -111,7 +129,7 @@ static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 	for (unsigned int i = 0; i < mux.count; i++)
 		ASSERT_OK(event_open_with_flags(&mux.events[i], cgroup_fd, target_cpu(), -1,
 						cgroup_fd < 0 ? 0 : PERF_FLAG_PID_CGROUP));
-	mux_work_rotations(&mux, 3);
+	work_in_pieces(&mux, 3);
 	mark = read_mark(mux.events);
 	work_spin(SPIN);
 	ASSERT_OK(event_read(mux.events));
@@ -121,9 +139,6 @@ static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 	mux_disable(&mux);
 	mux_read(&mux);
 	switches = context_switches() - mux.switches;
-	/* The reference rate needs one workload unit without a context switch. */
-	if (switches >= mux.units)
-		case_too_noisy("%llu context switches in %llu units of work", switches, mux.units);
 	lost_ns = mux_slack_ns(&mux, 3 * mux.interval_ns);
 	for (unsigned int i = 0; i < mux.count; i++) {
 		const struct event *e = &mux.events[i];
@@ -132,11 +147,14 @@ static void check_multiplexed_times(const struct source *source, int cgroup_fd)
 		/* Other tasks can only increase a CPU-wide count. */
 		u64 own = switches && cgroup_fd < 0 ? MIN(e->result.value, expected) :
 						      e->result.value;
+		struct range range = around(expected, idle + expected / CYCLES_PER_SKEWED_CYCLE);
 
+		/* Reading the clock takes little time, but many branches. */
+		range.max +=
+			source == &source_branches ? mux.units * PIECES * CALL_BRANCHES / 2 : 0;
 		EXPECT_RESULT(e, running, between(0, e->result.enabled),
 			      "time_running does not exceed time_enabled");
-		EXPECT_VALUE(own, around(expected, idle + expected / CYCLES_PER_SKEWED_CYCLE),
-			     "time_running matches the time spent counting");
+		EXPECT_VALUE(own, range, "time_running matches the time spent counting");
 	}
 }
 
