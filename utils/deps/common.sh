@@ -110,6 +110,17 @@ archive_is_usable() {
 	have apt-get && [ -r "$keyring" ]
 }
 
+# trixie_open ARCH TYPE...: the deb or deb-src index of Debian 13 alone, under $scratch.
+trixie_open() {
+	debian_arch=$1 apt_state=$scratch/apt
+	shift
+	mkdir -p "$apt_state/lists/partial" "$apt_state/archives/partial"
+	for type; do
+		archive_sources | sed -n "/ trixie main/s/^deb/$type/p"
+	done >"$apt_state/sources.list"
+	debian_apt apt-get update >/dev/null 2>&1
+}
+
 # archive_open ARCH: the packages of all of Debian's current suites, on any machine that has apt and
 # Debian's keyring. The index is kept for a day.
 archive_open() {

@@ -17,10 +17,8 @@ add() {
 assemble() {
 	archive_is_usable || die "fetching QEMU for arm64 needs apt and debian-archive-keyring"
 	say "fetching Debian's QEMU for arm64"
-	debian_arch=arm64 apt_state=$scratch/apt
-	mkdir -p "$apt_state/lists/partial" "$apt_state/archives/partial" "$scratch/host/lib"
-	archive_sources | grep ' trixie main' >"$apt_state/sources.list"
-	debian_apt apt-get update >/dev/null 2>&1 &&
+	mkdir -p "$scratch/host/lib"
+	trixie_open arm64 deb &&
 		debian_apt apt-get install -y --download-only --no-install-recommends \
 			-o Debug::NoLocking=yes qemu-system-arm busybox-static >/dev/null 2>&1 || return 1
 	for package in "$apt_state"/archives/*.deb; do

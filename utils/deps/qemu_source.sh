@@ -9,10 +9,8 @@ set -eu
 fetch() {
 	archive_is_usable || die "fetching QEMU's source needs apt and debian-archive-keyring"
 	say "fetching Debian's source of QEMU"
-	debian_arch=amd64 apt_state=$scratch/apt
-	mkdir -p "$apt_state/lists/partial" "$scratch/new"
-	archive_sources | sed -n '/ trixie main/ { p; s/^deb/deb-src/p; }' >"$apt_state/sources.list"
-	debian_apt apt-get update >/dev/null 2>&1 &&
+	mkdir "$scratch/new"
+	trixie_open amd64 deb deb-src &&
 		(cd "$scratch/new" && debian_apt apt-get source --download-only qemu) >/dev/null 2>&1 &&
 		debian_unpack meson './usr/lib/python3/*' &&
 		mv "$scratch/root/usr/lib/python3/dist-packages" "$scratch/new/meson"

@@ -33,7 +33,7 @@ compiles_for_guest() {
 # The guest whose kernels and tests this one shares.
 architecture_of() {
 	case $1 in
-	big-little | arm64-kvm) echo arm64 ;;
+	big-little | arm64-vhe | arm64-kvm) echo arm64 ;;
 	skylake | sapphire-rapids | alder-lake | zen2 | zen4) echo x86_64 ;;
 	*) echo "$1" ;;
 	esac

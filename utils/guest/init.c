@@ -117,6 +117,7 @@ static void set_up_files(void)
 		rmdir(PERF_CGROUPS);
 	mknod("/dev/null", S_IFCHR | 0666, makedev(1, 3));
 	mknod("/dev/kmsg", S_IFCHR | 0644, makedev(1, 11));
+	mknod("/dev/kvm", S_IFCHR | 0600, makedev(10, 232));
 }
 
 /* Returns the strings of @path one by one, and NULL after the last. */

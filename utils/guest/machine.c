@@ -11,6 +11,7 @@
 
 #define ARM64_KERNEL .kernel_args = "console=ttyAMA0", .magic = "ARM\x64", .magic_offset = 56
 #define ARM64_CPU " -cpu max,pauth=off,sve=off"
+#define ARM64_AT_EL2 "-M virt,virtualization=on,gic-version=3,dtb-randomness=off"
 #define X86_KERNEL .kernel_args = "console=ttyS0,115200", .magic = "HdrS", .magic_offset = 0x202
 
 /* docs/x86-pmu.md has the properties. Without noise, a bound might fit only a perfect machine. */
@@ -38,10 +39,13 @@ static const struct machine machines[] = {
 		ARM64_KERNEL,
 	},
 	{
+		.name = "arm64-vhe",
+		.options = ARM64_AT_EL2 " -smp 2 -m 512" ARM64_CPU DETERMINISTIC,
+		ARM64_KERNEL,
+	},
+	{
 		.name = "arm64-kvm",
-		.options =
-			"-M virt,virtualization=on,gic-version=3,dtb-randomness=off -smp 1 -m 1536" ARM64_CPU
-				DETERMINISTIC,
+		.options = ARM64_AT_EL2 " -smp 1 -m 1536" ARM64_CPU DETERMINISTIC,
 		ARM64_KERNEL,
 	},
 	{
@@ -99,7 +103,17 @@ static bool qemu_args_contain(const struct options *options, const char *text)
 
 bool machine_is_emulated(const struct options *options)
 {
-	return !qemu_args_contain(options, "kvm");
+	char *words = must(strdup(options->qemu_args ?: "")), *rest = words, *word;
+	bool kvm = false;
+
+	/* -enable-kvm, -accel kvm or accel=kvm, but not a CPU model or a path with that in it. */
+	for (const char *last = ""; (word = strsep(&rest, " \t\n,")); last = *word ? word : last) {
+		word += strspn(word, "-");
+		kvm |= !strcmp(word, "enable-kvm") || skip_prefix(word, "accel=kvm") ||
+		       (!strcmp(last, "accel") && !strcmp(word, "kvm"));
+	}
+	free(words);
+	return !kvm;
 }
 
 static bool is_overridden(const struct options *options, const char *option)

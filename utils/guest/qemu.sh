@@ -14,6 +14,8 @@ compile_device_tree() {
 # Moves the initramfs, and a copy of the kernel, into that of a host.
 exec_kvm_host() {
 	host=$("$here/../deps/kvm_host.sh")
+	# The fetch stays before this, so that it is not part of a boot, which has a timeout.
+	[ "$1" != --version ] || exec qemu-system-aarch64 --version
 	make_scratch
 	mkdir "$scratch/root"
 	cp "$here/kvm_init.sh" "$scratch/root/init"
@@ -36,6 +38,7 @@ exec_kvm_host() {
 guest=$1
 shift
 case $guest in
+arm64-vhe) exec qemu-system-aarch64 "$@" ;;
 arm64-kvm) exec_kvm_host "$@" ;;
 big-little)
 	tree=$here/big-little.dts

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+
+#include "lib/suite.h"
+#include "tests/common/arm_vm.h"
+
+#ifdef __aarch64__
+#include <linux/kvm.h>
+
+/* One page, of any size, at address 0. A store to the address after it exits to us. */
+#define RAM_BYTES 0x10000
+#define IPA_BITS 32
+
+/*
+ * The guest runs with its MMU off, where data would be uncached, so it keeps none in memory.
+ * A request is in registers: x1 is the first address, x0 the value of a register access, x2 the
+ * iterations of the loop and x3 its level. The guest replies with x0.
+ */
+extern const char vm_code[], vm_loop[], vm_accessors[], vm_code_end[];
+#define ACCESSOR_BYTES 8
+asm(".pushsection .rodata\n"
+    ".balign 4\n"
+    ".globl vm_code, vm_loop, vm_accessors, vm_code_end\n"
+    /* Both the reset address and the vector table. */
+    "vm_code: msr vbar_el1, xzr\n"
+    "mrs x0, sctlr_el1\n"
+    "orr x0, x0, #1 << 12\n" /* SCTLR_EL1.I */
+    "msr sctlr_el1, x0\n"
+    "isb\n"
+    "mov x4, #0x10000\n"
+    ".Lreply: str x0, [x4]\n"
+    "br x1\n"
+    /* An exception at EL1, which the other address tells from a reply. */
+    ".org vm_code + 0x200\n"
+    "mrs x0, esr_el1\n"
+    "str x0, [x4, #8]\n"
+    /* The SVC from EL0. */
+    ".org vm_code + 0x400\n"
+    "b .Lreply\n"
+
+    "vm_loop: isb\n"
+    "cbz x2, .Lreply\n"
+    "cbnz x3, 1f\n"
+    "mov x5, #0x3c0\n" /* EL0, with interrupts masked */
+    "msr spsr_el1, x5\n"
+    "adr x5, 1f\n"
+    "msr elr_el1, x5\n"
+    "eret\n"
+    /* As arch_loop(). */
+    "1: .rept 98\n"
+    "add x5, x5, x5\n"
+    ".endr\n"
+    "sub x2, x2, #1\n"
+    "cbnz x2, 1b\n"
+    "cbnz x3, .Lreply\n"
+    "svc #0\n"
+
+    /* A read and a write for each SYSREG(), in its order. */
+    "vm_accessors:\n"
+    ".irp op1, s3_0_, s3_3_\n"
+    ".irp crn, c9_, c14_\n"
+    ".irp crm, c8_, c9_, c10_, c11_, c12_, c13_, c14_, c15_\n"
+    ".irp op2, 0, 1, 2, 3, 4, 5, 6, 7\n"
+    "mrs x0, \\op1\\crn\\crm\\op2\n"
+    "b vm_loop\n"
+    "msr \\op1\\crn\\crm\\op2, x0\n"
+    "b vm_loop\n"
+    ".endr\n"
+    ".endr\n"
+    ".endr\n"
+    ".endr\n"
+    "vm_code_end:\n"
+    ".popsection");
+
+static int open_kvm(void)
+{
+	int kvm;
+
+	REQUIRE(hardware);
+	target_need_arm_pmu();
+	kvm = open("/dev/kvm", O_RDWR | O_CLOEXEC);
+	if (kvm < 0 && (errno == EACCES || errno == EPERM))
+		case_skip("needs permission to open /dev/kvm: join its group");
+	if (kvm < 0 && (errno == ENOENT || errno == ENODEV || errno == ENXIO))
+		case_skip("needs /dev/kvm: CONFIG_KVM, and a kernel that boots at EL2");
+	return ASSERT_OK(kvm);
+}
+
+static void add_memory(int machine)
+{
+	void *ram =
+		mmap(NULL, RAM_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct kvm_userspace_memory_region region = {
+		.memory_size = RAM_BYTES,
+		.userspace_addr = ASSERT_OK(ram),
+	};
+
+	memcpy(ram, vm_code, vm_code_end - vm_code);
+	ASSERT_OK(ioctl(machine, KVM_SET_USER_MEMORY_REGION, &region));
+}
+
+static void create(struct vm *vm, int kvm, unsigned int features)
+{
+	int machine = ASSERT_OK(
+		TEMP_FAILURE_RETRY(ioctl(kvm, KVM_CREATE_VM, KVM_VM_TYPE_ARM_IPA_SIZE(IPA_BITS))));
+	struct kvm_vcpu_init init;
+
+	add_memory(machine);
+	vm->vcpu = ASSERT_OK(ioctl(machine, KVM_CREATE_VCPU, 0));
+	vm->run = mmap(NULL, sizeof(*vm->run), PROT_READ | PROT_WRITE, MAP_SHARED, vm->vcpu, 0);
+	ASSERT_OK(vm->run);
+	ASSERT_OK(ioctl(machine, KVM_ARM_PREFERRED_TARGET, &init));
+	init.features[0] |= features;
+	ASSERT_OK(ioctl(vm->vcpu, KVM_ARM_VCPU_INIT, &init));
+}
+
+static int set_pmu_attribute(struct vm *vm, u64 attribute, const void *value)
+{
+	struct kvm_device_attr attr = {
+		.group = KVM_ARM_VCPU_PMU_V3_CTRL,
+		.attr = attribute,
+		.addr = (unsigned long)value,
+	};
+
+	return ioctl(vm->vcpu, KVM_SET_DEVICE_ATTR, &attr);
+}
+
+void vm_create(struct vm *vm)
+{
+	vm->has_pmu = false;
+	create(vm, open_kvm(), 0);
+}
+
+void vm_create_with_pmu(struct vm *vm)
+{
+	int kvm = open_kvm(), type = target_pmu()->type;
+
+	if (!ASSERT_OK(ioctl(kvm, KVM_CHECK_EXTENSION, KVM_CAP_ARM_PMU_V3)))
+		case_skip("needs KVM_CAP_ARM_PMU_V3: boot without kvm-arm.mode=protected");
+	vm->has_pmu = true;
+	create(vm, kvm, 1 << KVM_ARM_VCPU_PMU_V3);
+	ASSERT_OK(set_pmu_attribute(vm, KVM_ARM_VCPU_PMU_V3_SET_PMU, &type));
+}
+
+int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow)
+{
+	struct kvm_pmu_event_filter filter = {
+		.base_event = first,
+		.nevents = count,
+		.action = allow ? KVM_PMU_EVENT_ALLOW : KVM_PMU_EVENT_DENY,
+	};
+
+	return set_pmu_attribute(vm, KVM_ARM_VCPU_PMU_V3_FILTER, &filter);
+}
+
+static u64 run_until_reply(struct vm *vm)
+{
+	u64 reply;
+
+	/* With no GIC in the kernel, each change of the PMU's interrupt line gives EINTR. */
+	ASSERT_OK(TEMP_FAILURE_RETRY(ioctl(vm->vcpu, KVM_RUN, 0)));
+	if (vm->run->exit_reason != KVM_EXIT_MMIO)
+		case_broken("the KVM guest stopped with exit_reason %u", vm->run->exit_reason);
+	memcpy(&reply, vm->run->mmio.data, sizeof(reply));
+	if (vm->run->mmio.phys_addr != RAM_BYTES)
+		case_broken("the KVM guest took an exception with ESR_EL1 %#llx", reply);
+	return reply;
+}
+
+void vm_boot(struct vm *vm)
+{
+	if (vm->has_pmu)
+		ASSERT_OK(set_pmu_attribute(vm, KVM_ARM_VCPU_PMU_V3_INIT, NULL));
+	run_until_reply(vm);
+}
+
+static u64 request(struct vm *vm, const char *start, u64 value, enum level level,
+		   unsigned int units)
+{
+	u64 loops = units * source_instructions.work_per_unit;
+	const u64 x[] = { value, start - vm_code, loops, level };
+
+	for (size_t i = 0; i < ARRAY_SIZE(x); i++) {
+		struct kvm_one_reg reg = {
+			.id = KVM_REG_ARM64 | KVM_REG_SIZE_U64 | KVM_REG_ARM_CORE |
+			      (KVM_REG_ARM_CORE_REG(regs.regs[0]) + 2 * i),
+			.addr = (unsigned long)&x[i],
+		};
+
+		ASSERT_OK(ioctl(vm->vcpu, KVM_SET_ONE_REG, &reg));
+	}
+	overhead_add_calls(1);
+	overhead.work_loops += loops;
+	return run_until_reply(vm);
+}
+
+void vm_work(struct vm *vm, enum level level, unsigned int units)
+{
+	request(vm, vm_loop, 0, level, units);
+}
+
+u64 vm_read(struct vm *vm, unsigned int reg)
+{
+	return request(vm, vm_accessors + 2UL * reg * ACCESSOR_BYTES, 0, EL1, 0);
+}
+
+void vm_write_and_work(struct vm *vm, unsigned int reg, u64 value, enum level level,
+		       unsigned int units)
+{
+	request(vm, vm_accessors + (2UL * reg + 1) * ACCESSOR_BYTES, value, level, units);
+}
+
+bool vm_pmu_interrupts(const struct vm *vm)
+{
+	return vm->run->s.regs.device_irq_level & KVM_ARM_DEV_PMU;
+}
+
+#else
+
+static __noreturn void skip(void)
+{
+	REQUIRE(hardware);
+	target_need_arm_pmu();
+	case_skip("needs a build for arm64");
+}
+
+void vm_create(struct vm *vm)
+{
+	skip();
+}
+
+void vm_create_with_pmu(struct vm *vm)
+{
+	skip();
+}
+
+int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow)
+{
+	skip();
+}
+
+void vm_boot(struct vm *vm)
+{
+	skip();
+}
+
+void vm_work(struct vm *vm, enum level level, unsigned int units)
+{
+	skip();
+}
+
+u64 vm_read(struct vm *vm, unsigned int reg)
+{
+	skip();
+}
+
+void vm_write_and_work(struct vm *vm, unsigned int reg, u64 value, enum level level,
+		       unsigned int units)
+{
+	skip();
+}
+
+bool vm_pmu_interrupts(const struct vm *vm)
+{
+	skip();
+}
+
+#endif
+
+void vm_write(struct vm *vm, unsigned int reg, u64 value)
+{
+	vm_write_and_work(vm, reg, value, EL1, 0);
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A tiny KVM guest on arm64, whose one vCPU runs in the caller's thread. It runs the counted loop
+ * and accesses its PMU's registers on request, and ends with the case.
+ */
+#ifndef TESTS_COMMON_ARM_VM_H
+#define TESTS_COMMON_ARM_VM_H
+
+#include "lib/source/source.h"
+
+enum level {
+	EL0,
+	EL1
+};
+
+/* A system register with op0 3, op1 0 or 3, CRn 9 or 14 and CRm from 8, as an index. */
+#define SYSREG(op1, crn, crm, op2) (((op1) == 3) << 7 | ((crn) == 14) << 6 | ((crm) - 8) << 3 | (op2))
+
+struct vm {
+	int vcpu;
+	bool has_pmu;
+	struct kvm_run *run;
+};
+
+/* These skip the case where there is no KVM for arm64. The virtual PMU is the target's. */
+void vm_create(struct vm *vm);
+void vm_create_with_pmu(struct vm *vm);
+/* KVM_ARM_VCPU_PMU_V3_FILTER, before vm_boot(). Returns 0 or -1. */
+int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow);
+void vm_boot(struct vm *vm);
+
+/* Each of these is one KVM_RUN. A unit of work is that of the hardware sources. */
+void vm_work(struct vm *vm, enum level level, unsigned int units);
+u64 vm_read(struct vm *vm, unsigned int reg);
+void vm_write(struct vm *vm, unsigned int reg, u64 value);
+/* With no vcpu_load() in between, which would set up the host's counters anew. */
+void vm_write_and_work(struct vm *vm, unsigned int reg, u64 value, enum level level,
+		       unsigned int units);
+
+/* The level of the PMU's interrupt line at the last exit. */
+bool vm_pmu_interrupts(const struct vm *vm);
+
+/* clang-format off */
+#define LEVEL_VARIANT(fixture, name, el, number) \
+	FIXTURE_VARIANT_ADD(fixture, name##_at_##el) { .source = &source_##name, .level = number };
+
+/* Runs a fixture's tests for each variant->source and each variant->level of the guest's loop. */
+#define FIXTURE_GUEST_LEVELS(fixture)			\
+	FIXTURE_VARIANT(fixture) {			\
+		const struct source *source;		\
+		enum level level;			\
+	};						\
+	LEVEL_VARIANT(fixture, instructions, el0, EL0)	\
+	LEVEL_VARIANT(fixture, instructions, el1, EL1)	\
+	LEVEL_VARIANT(fixture, cycles, el0, EL0)	\
+	LEVEL_VARIANT(fixture, cycles, el1, EL1)	\
+	FIXTURE_DATA(fixture)
+/* clang-format on */
+
+#endif

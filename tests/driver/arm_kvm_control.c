@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A guest's writes to the registers of KVM's virtual PMU start, stop, filter and set its counters. */
+#include "lib/test.h"
+#include "tests/common/arm_vpmu.h"
+
+#define START 0x12345678
+
+FIXTURE(control)
+{
+	struct vm vm;
+	unsigned int counter;
+};
+
+FIXTURE_GUEST_LEVELS(control);
+
+FIXTURE_SETUP(control)
+{
+	vpmu_start(&self->vm, variant->source);
+	self->counter = vpmu_counter_for(variant->source);
+	vpmu_program(&self->vm, self->counter, vpmu_event(variant->source), 0);
+}
+
+FIXTURE_TEARDOWN(control)
+{
+}
+
+TEST_F(control, needs_pmcr_e_and_its_enable_bit)
+{
+	const u64 bit = COUNTER_BIT(self->counter);
+	struct vm *vm = &self->vm;
+	u64 stopped;
+
+	vm_work(vm, variant->level, 1);
+	vm_write(vm, PMCNTENCLR, bit);
+	stopped = vm_read(vm, PMEVCNTR(self->counter));
+	vm_write_and_work(vm, PMCR, PMCR_E, variant->level, 1);
+	EXPECT_VALUE(vm_read(vm, PMEVCNTR(self->counter)), stopped, "PMCNTENCLR stops a counter");
+	EXPECT_VALUE(vm_read(vm, PMCNTENSET), 0, "PMCNTENCLR clears the enable bit");
+	vm_write_and_work(vm, PMCNTENSET, bit, variant->level, 1);
+	EXPECT_NOISY_COUNTER(vm, self->counter, variant->source, 2,
+			     "PMCNTENSET restarts a counter at once");
+
+	vm_write(vm, PMCR, 0);
+	stopped = vm_read(vm, PMEVCNTR(self->counter));
+	vm_write_and_work(vm, PMCNTENSET, bit, variant->level, 1);
+	vm_write_and_work(vm, PMEVCNTR(self->counter), stopped, variant->level, 1);
+	EXPECT_VALUE(vm_read(vm, PMEVCNTR(self->counter)), stopped,
+		     "nothing counts without PMCR.E");
+	vm_write_and_work(vm, PMCR, PMCR_E, variant->level, 1);
+	EXPECT_NOISY_COUNTER(vm, self->counter, variant->source, 3,
+			     "PMCR.E restarts a counter at once");
+}
+
+TEST_F(control, type_filters_by_level)
+{
+	u64 event = self->counter == CYCLE_COUNTER ? 0 : vpmu_event(variant->source), before;
+	enum level other = variant->level == EL0 ? EL1 : EL0;
+	const unsigned int type = PMEVTYPER(self->counter);
+	struct vm *vm = &self->vm;
+
+	vm_work(vm, variant->level, 1);
+	vm_write_and_work(vm, type, event | EXCLUDE_LEVEL(other), variant->level, 1);
+	EXPECT_NOISY_COUNTER(vm, self->counter, variant->source, 2,
+			     "a new type keeps the count, and counts at once");
+	EXPECT_VALUE(vm_read(vm, type), event | EXCLUDE_LEVEL(other), "the type reads back");
+	before = vm_read(vm, PMEVCNTR(self->counter));
+	vm_work(vm, other, 2);
+	EXPECT_VALUE(vm_read(vm, PMEVCNTR(self->counter)) - before,
+		     between(0, variant->source->per_unit / 2), "an excluded level is not counted");
+}
+
+TEST_F(control, counts_on_from_a_written_value)
+{
+	u64 count;
+
+	vm_work(&self->vm, variant->level, 2);
+	overhead_restart();
+	vm_write(&self->vm, PMEVCNTR(self->counter), START);
+	vm_work(&self->vm, variant->level, 1);
+	count = vm_read(&self->vm, PMEVCNTR(self->counter)) - START;
+	EXPECT_NOISY(NULL, count, count_bound(variant->source, 1), "a write replaces the count");
+}
+
+/* This takes other paths through KVM than the counter's own registers do. */
+TEST(pmselr_selects_a_counter)
+{
+	struct vm vm;
+	unsigned int last;
+
+	vpmu_start(&vm, &source_instructions);
+	last = vpmu_counters(&vm) - 1;
+	vm_write(&vm, PMSELR, last);
+	vm_write(&vm, PMXEVTYPER, INST_RETIRED);
+	vm_write(&vm, PMXEVCNTR, 0);
+	vm_write_and_work(&vm, PMCNTENSET, COUNTER_BIT(last), EL1, 1);
+	vm_write(&vm, PMCNTENCLR, COUNTER_BIT(last));
+	EXPECT_NOISY_COUNTER(&vm, last, &source_instructions, 1,
+			     "PMXEVTYPER and PMXEVCNTR program the selected counter");
+	EXPECT_VALUE(vm_read(&vm, PMXEVCNTR), vm_read(&vm, PMEVCNTR(last)),
+		     "PMXEVCNTR reads the selected counter");
+}
+
+TEST(pmcr_resets_each_kind_of_counter)
+{
+	unsigned int counters;
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	counters = vpmu_counters(&vm);
+	for (int cycles = 0; cycles < 2; cycles++) {
+		for (unsigned int n = 0; n < counters; n++)
+			vm_write(&vm, PMEVCNTR(n), START);
+		vm_write(&vm, PMCCNTR, START);
+		vm_write(&vm, PMCR, cycles ? PMCR_C : PMCR_P);
+		for (unsigned int n = 0; n < counters; n++)
+			EXPECT_VALUE(vm_read(&vm, PMEVCNTR(n)), cycles ? START : 0,
+				     "PMCR.P, and not PMCR.C, resets counter %u", n);
+		EXPECT_VALUE(vm_read(&vm, PMCCNTR), cycles ? 0 : START,
+			     "PMCR.C, and not PMCR.P, resets the cycle counter");
+		EXPECT_VALUE(vm_read(&vm, PMCR) & (PMCR_P | PMCR_C), 0, "the reset bits read as 0");
+	}
+}
+
+TEST(software_increment)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	vpmu_program(&vm, 0, SW_INCR, 0);
+	vpmu_program(&vm, 1, SW_INCR, 0);
+	vm_write_and_work(&vm, PMSWINC, 3, EL1, 1);
+	vm_write(&vm, PMSWINC, 2);
+	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(0)), 1, "PMSWINC increments the counters that it names");
+	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(1)), 2, "PMSWINC increments the counters that it names");
+
+	vm_write(&vm, PMCNTENCLR, 1);
+	vm_write(&vm, PMEVTYPER(1), CHAIN);
+	vm_write(&vm, PMSWINC, 3);
+	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(0)), 1, "PMSWINC skips a disabled counter");
+	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(1)), 2, "PMSWINC skips a counter of another event");
+
+	vm_write(&vm, PMCNTENSET, 1);
+	vm_write(&vm, PMCR, 0);
+	vm_write(&vm, PMSWINC, 1);
+	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(0)), 1, "PMSWINC needs PMCR.E");
+}
+
+TEST_HARNESS_MAIN
