@@ -16,10 +16,12 @@
 /*
  * The guest runs with its MMU off, where data would be uncached, so it keeps none in memory.
  * A request is in registers: x1 is the first address, x0 the value of a register access, x2 the
- * iterations of the loop and x3 its level. The guest replies with x0.
+ * iterations of the loop and x3 its level, or EL0_ACCESS. The guest replies with x0.
  */
 extern const char vm_code[], vm_loop[], vm_accessors[], vm_code_end[];
 #define ACCESSOR_BYTES 8
+#define EL0_ACCESS 2
+#define ESR_EC_SVC 0x15
 asm(".pushsection .rodata\n"
     ".balign 4\n"
     ".globl vm_code, vm_loop, vm_accessors, vm_code_end\n"
@@ -36,17 +38,20 @@ asm(".pushsection .rodata\n"
     ".org vm_code + 0x200\n"
     "mrs x0, esr_el1\n"
     "str x0, [x4, #8]\n"
-    /* The SVC from EL0. */
+    /* An exception from EL0 ends the request. */
     ".org vm_code + 0x400\n"
+    "mrs x0, esr_el1\n"
     "b .Lreply\n"
 
     "vm_loop: isb\n"
+    "adr x5, .Lel0_access\n"
+    "tbnz x3, #1, .Lenter_el0\n"
     "cbz x2, .Lreply\n"
     "cbnz x3, 1f\n"
+    "adr x5, 1f\n"
+    ".Lenter_el0: msr elr_el1, x5\n"
     "mov x5, #0x3c0\n" /* EL0, with interrupts masked */
     "msr spsr_el1, x5\n"
-    "adr x5, 1f\n"
-    "msr elr_el1, x5\n"
     "eret\n"
     /* As arch_loop(). */
     "1: .rept 98\n"
@@ -55,6 +60,8 @@ asm(".pushsection .rodata\n"
     "sub x2, x2, #1\n"
     "cbnz x2, 1b\n"
     "cbnz x3, .Lreply\n"
+    "svc #0\n"
+    ".Lel0_access: mrs x0, pmcr_el0\n"
     "svc #0\n"
 
     /* A read and a write for each SYSREG(), in its order. */
@@ -129,19 +136,24 @@ static int set_pmu_attribute(struct vm *vm, u64 attribute, const void *value)
 
 void vm_create(struct vm *vm)
 {
-	vm->has_pmu = false;
+	vm->pmu_version = 0;
 	create(vm, open_kvm(), 0);
 }
 
 void vm_create_with_pmu(struct vm *vm)
 {
 	int kvm = open_kvm(), type = target_pmu()->type;
+	u64 dfr0 = 0;
+	struct kvm_one_reg id = { ARM64_SYS_REG(3, 0, 0, 5, 0), (unsigned long)&dfr0 };
 
 	if (!ASSERT_OK(ioctl(kvm, KVM_CHECK_EXTENSION, KVM_CAP_ARM_PMU_V3)))
 		case_skip("needs KVM_CAP_ARM_PMU_V3: boot without kvm-arm.mode=protected");
-	vm->has_pmu = true;
 	create(vm, kvm, 1 << KVM_ARM_VCPU_PMU_V3);
 	ASSERT_OK(set_pmu_attribute(vm, KVM_ARM_VCPU_PMU_V3_SET_PMU, &type));
+	ASSERT_OK(ioctl(vm->vcpu, KVM_GET_ONE_REG, &id));
+	vm->pmu_version = dfr0 >> 8 & 0xf;
+	if (!vm->pmu_version)
+		case_broken("a vCPU with KVM_ARM_VCPU_PMU_V3 has no PMU in ID_AA64DFR0_EL1");
 }
 
 int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow)
@@ -171,12 +183,12 @@ static u64 run_until_reply(struct vm *vm)
 
 void vm_boot(struct vm *vm)
 {
-	if (vm->has_pmu)
+	if (vm->pmu_version)
 		ASSERT_OK(set_pmu_attribute(vm, KVM_ARM_VCPU_PMU_V3_INIT, NULL));
 	run_until_reply(vm);
 }
 
-static u64 request(struct vm *vm, const char *start, u64 value, enum level level,
+static u64 request(struct vm *vm, const char *start, u64 value, unsigned int level,
 		   unsigned int units)
 {
 	u64 loops = units * source_instructions.work_per_unit;
@@ -201,15 +213,25 @@ void vm_work(struct vm *vm, enum level level, unsigned int units)
 	request(vm, vm_loop, 0, level, units);
 }
 
+static const char *accessor(unsigned int reg, bool write)
+{
+	return vm_accessors + (2UL * reg + write) * ACCESSOR_BYTES;
+}
+
 u64 vm_read(struct vm *vm, unsigned int reg)
 {
-	return request(vm, vm_accessors + 2UL * reg * ACCESSOR_BYTES, 0, EL1, 0);
+	return request(vm, accessor(reg, false), 0, EL1, 0);
 }
 
 void vm_write_and_work(struct vm *vm, unsigned int reg, u64 value, enum level level,
 		       unsigned int units)
 {
-	request(vm, vm_accessors + (2UL * reg + 1) * ACCESSOR_BYTES, value, level, units);
+	request(vm, accessor(reg, true), value, level, units);
+}
+
+bool vm_write_and_try_el0(struct vm *vm, unsigned int reg, u64 value)
+{
+	return request(vm, accessor(reg, true), value, EL0_ACCESS, 0) >> 26 == ESR_EC_SVC;
 }
 
 bool vm_pmu_interrupts(const struct vm *vm)
@@ -258,6 +280,11 @@ u64 vm_read(struct vm *vm, unsigned int reg)
 
 void vm_write_and_work(struct vm *vm, unsigned int reg, u64 value, enum level level,
 		       unsigned int units)
+{
+	skip();
+}
+
+bool vm_write_and_try_el0(struct vm *vm, unsigned int reg, u64 value)
 {
 	skip();
 }

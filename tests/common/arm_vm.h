@@ -18,7 +18,8 @@ enum level {
 
 struct vm {
 	int vcpu;
-	bool has_pmu;
+	/* The guest's ID_AA64DFR0_EL1.PMUVer, or 0 for no PMU. */
+	unsigned int pmu_version;
 	struct kvm_run *run;
 };
 
@@ -36,6 +37,8 @@ void vm_write(struct vm *vm, unsigned int reg, u64 value);
 /* With no vcpu_load() in between, which would set up the host's counters anew. */
 void vm_write_and_work(struct vm *vm, unsigned int reg, u64 value, enum level level,
 		       unsigned int units);
+/* Likewise. Returns whether EL0 can then read PMCR without an exception. */
+bool vm_write_and_try_el0(struct vm *vm, unsigned int reg, u64 value);
 
 /* The level of the PMU's interrupt line at the last exit. */
 bool vm_pmu_interrupts(const struct vm *vm);

@@ -15,6 +15,7 @@
 #define PMCCNTR SYSREG(3, 9, 13, 0)
 #define PMXEVTYPER SYSREG(3, 9, 13, 1)
 #define PMXEVCNTR SYSREG(3, 9, 13, 2)
+#define PMUSERENR SYSREG(3, 9, 14, 0)
 #define PMINTENSET SYSREG(0, 9, 14, 1)
 #define PMINTENCLR SYSREG(0, 9, 14, 2)
 #define PMOVSSET SYSREG(3, 9, 14, 3)
@@ -28,6 +29,7 @@
 #define PMCR_C 0x04
 #define PMCR_LC 0x40
 #define PMCR_LP 0x80
+#define PMUSERENR_EN 0x01
 
 /* PMEVTYPER's U and P bits. */
 #define EXCLUDE_LEVEL(level) (1ULL << (30 + (level)))

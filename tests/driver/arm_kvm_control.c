@@ -121,6 +121,20 @@ TEST(pmcr_resets_each_kind_of_counter)
 	}
 }
 
+TEST(pmuserenr_is_the_guests_own)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	vm_write(&vm, PMEVTYPER(0), INST_RETIRED);
+	EXPECT_THAT(!vm_write_and_try_el0(&vm, PMUSERENR, 0), "EL0 needs PMUSERENR.EN");
+	EXPECT_THAT(vm_write_and_try_el0(&vm, PMUSERENR, PMUSERENR_EN),
+		    "PMUSERENR.EN opens the PMU to EL0");
+	/* The host's driver sets its own PMUSERENR whenever it starts the PMU. */
+	EXPECT_THAT(vm_write_and_try_el0(&vm, PMCNTENSET, COUNTER_BIT(0)),
+		    "starting a counter leaves the PMU open to EL0");
+}
+
 TEST(software_increment)
 {
 	struct vm vm;

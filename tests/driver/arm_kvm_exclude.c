@@ -6,8 +6,8 @@
 
 /* Far more than the host's kernel does for one KVM_RUN. */
 #define GUEST_UNITS 8
-/* Long enough for a task on another CPU to wake up and act. */
-#define LONG_UNITS 40
+/* Long enough for four cross-CPU calls, each of which can take an emulator a tick or two. */
+#define LONG_UNITS 100
 
 FIXTURE(exclude)
 {
@@ -142,6 +142,8 @@ static unsigned int rotate_in_guest(struct mux *mux, const struct event *e, stru
 	}
 	vm_work(vm, level, units);
 	mux_read(mux);
+	if (!mux->events[mux->count - 1].result.running)
+		case_too_noisy("the guest's work ended before the first rotation");
 	return units;
 }
 
@@ -220,13 +222,13 @@ TEST_F(exclude, both_hold_when_enabled_from_another_cpu)
 	jitter = source_jitter(variant->source, total);
 	EXPECT_RESULT(&late->clock, value, at_least(LONG_UNITS * variant->source->per_unit),
 		      "exclude_host counts the guest");
-	if (late->after > total / 4)
-		case_too_noisy("the events were enabled too late in the guest's work");
+	if (late->after > total - total / 4)
+		case_too_noisy("the events were enabled in the last quarter of the guest's work");
 	EXPECT_RESULT(&late->guest_only, value,
 		      between(total - late->after - jitter, total - late->before + jitter),
 		      "an event that is enabled meanwhile counts the running guest");
 	EXPECT_NOISY(&late->host_only, late->host_only.result.value,
-		     host_bound(&late->host_only, LONG_UNITS),
+		     host_bound(&late->host_only, LONG_UNITS / 4),
 		     "an event that is enabled meanwhile does not count the running guest");
 }
 

@@ -4,6 +4,7 @@
 #include "tests/common/arm_vpmu.h"
 
 #define WRAP (1ULL << 32)
+#define PMUV3P5 6
 
 FIXTURE(wrap)
 {
@@ -82,9 +83,9 @@ TEST_F(wrap, long_counter_overflows_at_64_bits)
 	struct vm *vm = &self->vm;
 	u64 count;
 
+	if (is_long == PMCR_LP && vm->pmu_version < PMUV3P5)
+		case_skip("needs FEAT_PMUv3p5 in the CPU, and a KVM that offers it to the guest");
 	vm_write(vm, PMCR, PMCR_E | is_long);
-	if (is_long == PMCR_LP && !(vm_read(vm, PMCR) & PMCR_LP))
-		case_skip("needs FEAT_PMUv3p5 in the guest, which KVM has since Linux 6.2");
 	vpmu_program(vm, self->counter, self->event, WRAP - self->half);
 	vm_work(vm, variant->level, 1);
 	count = vm_read(vm, PMEVCNTR(self->counter)) - (WRAP - self->half);
