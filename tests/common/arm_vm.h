@@ -14,7 +14,8 @@ enum level {
 };
 
 /* A system register with op0 3, op1 0 or 3, CRn 9 or 14 and CRm from 8, as an index. */
-#define SYSREG(op1, crn, crm, op2) (((op1) == 3) << 7 | ((crn) == 14) << 6 | ((crm) - 8) << 3 | (op2))
+#define SYSREG(op1, crn, crm, op2) \
+	(((op1) == 3) << 7 | ((crn) == 14) << 6 | ((crm) - 8) << 3 | (op2))
 
 struct vm {
 	int vcpu;

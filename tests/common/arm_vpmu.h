@@ -53,9 +53,9 @@ unsigned int vpmu_event(const struct source *source);
 void vpmu_program(struct vm *vm, unsigned int n, u64 type, u64 value);
 
 /* Counter @n has counted this many units of @source's work, and at most the overhead besides. */
-#define EXPECT_NOISY_COUNTER(vm, n, source, units, ...)                            \
-	({                                                                         \
-		u64 guest_count = vm_read(vm, PMEVCNTR(n));                        \
+#define EXPECT_NOISY_COUNTER(vm, n, source, units, ...)                                   \
+	({                                                                                \
+		u64 guest_count = vm_read(vm, PMEVCNTR(n));                               \
 		EXPECT_NOISY(NULL, guest_count, count_bound(source, units), __VA_ARGS__); \
 	})
 

@@ -6,8 +6,9 @@
 
 /* Far more than the host's kernel does for one KVM_RUN. */
 #define GUEST_UNITS 8
-/* Long enough for four cross-CPU calls, each of which can take an emulator a tick or two. */
-#define LONG_UNITS 100
+/* The guest must outlast four cross-CPU calls, each of which can take an emulator some ticks. */
+#define MIN_LONG_UNITS 64
+#define MAX_LONG_UNITS 512
 
 FIXTURE(exclude)
 {
@@ -193,11 +194,33 @@ static void enable_once_the_guest_runs(void *argument)
 	late->after = late->clock.result.value;
 }
 
+/* Returns whether a quarter of the guest's work was left when both events had been enabled. */
+static bool enable_in_guest(struct late_enable *late, struct vm *vm, enum level level,
+			    unsigned int units)
+{
+	struct event *events[] = { &late->clock, &late->guest_only, &late->host_only };
+	int cpu = target_other_cpu();
+	struct child *child;
+
+	late->before = 0;
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		ASSERT_OK(event_open(events[i]));
+	child = child_start();
+	move_to_cpu(child->pid, cpu);
+	child_begin_call(child, enable_once_the_guest_runs, late);
+	vm_work(vm, level, units);
+	child_end_call(child);
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		ASSERT_OK(event_read(events[i]));
+		event_close(events[i]);
+	}
+	return late->after <= late->clock.result.value / 4 * 3;
+}
+
 TEST_F(exclude, both_hold_when_enabled_from_another_cpu)
 {
 	struct late_enable *late = shared_memory(sizeof(*late));
-	int cpu = target_other_cpu();
-	struct child *child;
+	unsigned int units = MIN_LONG_UNITS;
 	u64 total, jitter;
 
 	source_need_events(variant->source, 3);
@@ -206,29 +229,19 @@ TEST_F(exclude, both_hold_when_enabled_from_another_cpu)
 	/* So that the others do not reschedule it. */
 	late->clock.attr.pinned = 1;
 	late->guest_only.attr.disabled = late->host_only.attr.disabled = 1;
-	ASSERT_OK(event_open(&late->clock));
-	ASSERT_OK(event_open(&late->guest_only));
-	ASSERT_OK(event_open(&late->host_only));
-	child = child_start();
-	move_to_cpu(child->pid, cpu);
-	child_begin_call(child, enable_once_the_guest_runs, late);
-	vm_work(&self->vm, variant->level, LONG_UNITS);
-	child_end_call(child);
+	for (; !enable_in_guest(late, &self->vm, variant->level, units); units *= 2)
+		if (units >= MAX_LONG_UNITS)
+			case_too_noisy("the other CPU enabled the events too late");
 
-	ASSERT_OK(event_read(&late->clock));
-	ASSERT_OK(event_read(&late->guest_only));
-	ASSERT_OK(event_read(&late->host_only));
 	total = late->clock.result.value;
 	jitter = source_jitter(variant->source, total);
-	EXPECT_RESULT(&late->clock, value, at_least(LONG_UNITS * variant->source->per_unit),
+	EXPECT_RESULT(&late->clock, value, at_least(units * variant->source->per_unit),
 		      "exclude_host counts the guest");
-	if (late->after > total - total / 4)
-		case_too_noisy("the events were enabled in the last quarter of the guest's work");
 	EXPECT_RESULT(&late->guest_only, value,
 		      between(total - late->after - jitter, total - late->before + jitter),
 		      "an event that is enabled meanwhile counts the running guest");
 	EXPECT_NOISY(&late->host_only, late->host_only.result.value,
-		     host_bound(&late->host_only, LONG_UNITS / 4),
+		     host_bound(&late->host_only, units / 4),
 		     "an event that is enabled meanwhile does not count the running guest");
 }
 

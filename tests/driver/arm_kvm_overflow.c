@@ -42,11 +42,11 @@ TEST_F(wrap, sets_the_flag_and_counts_on)
 	if ((uint32_t)vm_read(vm, PMEVCNTR(self->counter)) < start)
 		case_too_noisy("one unit of work counted as four");
 	EXPECT_VALUE(flags, 0, "no overflow flag is set before the counter wraps");
-	vm_work(vm, variant->level, 7);
+	vm_work(vm, variant->level, 15);
 	count = (uint32_t)(vm_read(vm, PMEVCNTR(self->counter)) - start);
 	EXPECT_VALUE(vm_read(vm, PMOVSSET), COUNTER_BIT(self->counter),
 		     "a counter that wraps sets its overflow flag");
-	EXPECT_NOISY(NULL, count, count_bound(variant->source, 8),
+	EXPECT_NOISY(NULL, count, count_bound(variant->source, 16),
 		     "a guest's counter counts on after an overflow");
 }
 

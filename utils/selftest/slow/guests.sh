@@ -23,8 +23,8 @@ run() {
 
 # Takes each run that no other worker has taken. The longest come first.
 work() {
-	for name in alder-lake minimal arm64-kvm big-little skylake sapphire-rapids zen2 zen4 riscv64 \
-		x86_64 ppc64le 6.1 6.12-16k 6.16 7.0-rt cortex-a57 one-cpu; do
+	for name in alder-lake minimal arm64-kvm big-little arm64-vhe skylake sapphire-rapids zen2 zen4 \
+		riscv64 x86_64 ppc64le 6.1 6.12-16k 6.16 7.0-rt cortex-a57 one-cpu; do
 		! mkdir "$runs/$name.taken" 2>/dev/null || run $name 2>"$runs/$name.err"
 	done
 }
@@ -117,6 +117,8 @@ check 'alder-lake passes, on both PMUs' passes alder-lake 1000 '^ok .*group_has_
 check 'zen2 passes' passes zen2 1000 '^ok .*general_counters_match_cpuid$'
 check 'zen4 passes' passes zen4 1000 '^ok .*general_counters_match_cpuid$'
 check 'big-little passes, on both PMUs' passes big-little 900 '^ok .*group_has_one_kind_of_core$'
+check 'arm64-vhe passes, as a KVM host' passes arm64-vhe 900 '^ok .*counts_across_migration$' \
+	'^ok .*both_hold_when_enabled_from_another_cpu$'
 check "arm64-kvm passes, on KVM's PMU" passes arm64-kvm 800 '# XFAIL qemu_arm_el2_trap' "$rotates"
 check 'arm64 passes on Linux 6.1' passes 6.1 700 '^# kernel: Linux 6\.1\.' "$rotates"
 check 'arm64 passes with 16K pages' passes 6.12-16k 700 '^# kernel: .*-16k ' "$rotates"
