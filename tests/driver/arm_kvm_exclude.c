@@ -210,10 +210,15 @@ static bool enable_in_guest(struct late_enable *late, struct vm *vm, enum level 
 	child_begin_call(child, enable_once_the_guest_runs, late);
 	vm_work(vm, level, units);
 	child_end_call(child);
+	/* Its descriptors would keep the events on their counters. */
+	child_finish(child);
 	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
 		ASSERT_OK(event_read(events[i]));
 		event_close(events[i]);
 	}
+	if (!EXPECT_RESULT(&late->clock, value, at_least(units * source_of(&late->clock)->per_unit),
+			   "exclude_host counts the guest"))
+		case_stop();
 	return late->after <= late->clock.result.value / 4 * 3;
 }
 
@@ -235,8 +240,6 @@ TEST_F(exclude, both_hold_when_enabled_from_another_cpu)
 
 	total = late->clock.result.value;
 	jitter = source_jitter(variant->source, total);
-	EXPECT_RESULT(&late->clock, value, at_least(units * variant->source->per_unit),
-		      "exclude_host counts the guest");
 	EXPECT_RESULT(&late->guest_only, value,
 		      between(total - late->after - jitter, total - late->before + jitter),
 		      "an event that is enabled meanwhile counts the running guest");

@@ -14,7 +14,7 @@ compile_device_tree() {
 # Moves the initramfs, and a copy of the kernel, into that of a host.
 exec_kvm_host() {
 	host=$("$here/../deps/kvm_host.sh")
-	# The fetch stays before this, so that it is not part of a boot, which has a timeout.
+	# After the fetch, which would otherwise fall into the first boot's timeout.
 	[ "$1" != --version ] || exec qemu-system-aarch64 --version
 	make_scratch
 	mkdir "$scratch/root"
