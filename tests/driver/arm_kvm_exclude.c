@@ -157,7 +157,8 @@ TEST_F(exclude, host_holds_across_rotations)
 
 	for (unsigned int i = 0; i < mux.count; i++)
 		sum += mux.events[i].result.value;
-	EXPECT_NOISY(mux.events, sum / (mux.count - 1), count_bound(variant->source, units),
+	EXPECT_NOISY(mux.events, sum / source_capacity(variant->source),
+		     count_bound(variant->source, units),
 		     "an event that is rotated in counts the running guest");
 }
 
