@@ -126,8 +126,8 @@ void pmu_bind_generic(const struct pmu_list *list, const struct pmu *pmu,
 
 	if (list->cores > 1 && attr->type == PERF_TYPE_HARDWARE &&
 	    attr->config <= PERF_COUNT_HW_INSTRUCTIONS &&
-	    !pmu_file_read(terms, sizeof(terms), "%s/events/%s", pmu->path,
-			   arm_names[attr->config]) &&
+	    !pmu_file_read_event(terms, sizeof(terms), "%s/events/%s", pmu->path,
+				 arm_names[attr->config]) &&
 	    !strncmp(terms, prefix, strlen(prefix))) {
 		attr->type = pmu->type;
 		attr->config = strtoull(terms + strlen(prefix), NULL, 0);

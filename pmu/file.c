@@ -9,7 +9,7 @@
 #include "pmu/file.h"
 #include "pmu/internal.h"
 
-static int read_text(char *text, size_t size, const char *path)
+static int read_text(char *text, size_t size, const char *path, bool padded)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC), error;
 	size_t length = 0;
@@ -23,8 +23,7 @@ static int read_text(char *text, size_t size, const char *path)
 	close(fd);
 	if (got < 0 || length == size)
 		return fail_with(error);
-	/* Intel's hybrid driver pads some of its events with NULs. */
-	while (length && !text[length - 1])
+	while (padded && length && !text[length - 1])
 		length--;
 	if (memchr(text, '\0', length))
 		return fail_with(EILSEQ);
@@ -37,7 +36,13 @@ static int read_text(char *text, size_t size, const char *path)
 int pmu_file_read(char *text, size_t size, const char *format, ...)
 {
 	FORMAT_PATH(path, format);
-	return read_text(text, size, path);
+	return read_text(text, size, path, false);
+}
+
+int pmu_file_read_event(char *text, size_t size, const char *format, ...)
+{
+	FORMAT_PATH(path, format);
+	return read_text(text, size, path, true);
 }
 
 int pmu_file_read_number(long *number, const char *format, ...)
@@ -45,7 +50,7 @@ int pmu_file_read_number(long *number, const char *format, ...)
 	char text[32], *end;
 
 	FORMAT_PATH(path, format);
-	if (read_text(text, sizeof(text), path))
+	if (read_text(text, sizeof(text), path, false))
 		return -1;
 	*number = strtol(text, &end, 10);
 	return end == text || *end ? fail_with(EINVAL) : 0;

@@ -74,13 +74,14 @@ void sysfs_read_unit(const struct pmu *pmu, const char *file, char unit[EVENT_UN
 	char text[128];
 
 	*scale = 1;
-	if (!pmu_file_read(text, sizeof(text), "%s/events/%s.scale", pmu->path, file))
+	if (!pmu_file_read_event(text, sizeof(text), "%s/events/%s.scale", pmu->path, file))
 		*scale = parse_scale(text);
 	/* A count in no unit is better than one in the wrong unit. */
 	if (!isfinite(*scale) || *scale <= 0) {
 		*scale = 1;
 		*unit = '\0';
-	} else if (pmu_file_read(unit, EVENT_UNIT_SIZE, "%s/events/%s.unit", pmu->path, file)) {
+	} else if (pmu_file_read_event(unit, EVENT_UNIT_SIZE, "%s/events/%s.unit", pmu->path,
+				       file)) {
 		*unit = '\0';
 	}
 }
@@ -100,7 +101,7 @@ static void visit_event(const char *file, void *context)
 	if (!sysfs_is_event(file))
 		return;
 	snprintf(name, sizeof(name), "%s/%s/", walk->pmu->name, file);
-	if (pmu_file_read(terms, sizeof(terms), "%s/events/%s", walk->pmu->path, file))
+	if (pmu_file_read_event(terms, sizeof(terms), "%s/events/%s", walk->pmu->path, file))
 		*terms = '\0';
 	sysfs_read_unit(walk->pmu, file, unit, &entry.scale);
 	walk->visit(&entry, walk->context);

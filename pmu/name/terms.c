@@ -204,8 +204,8 @@ static int apply_event(struct encoding *encoding, const struct term *given, size
 	struct parse *p = encoding->p;
 	struct term term;
 
-	if (pmu_file_read(rest, sizeof(encoding->event_terms), "%s/events/%s", encoding->pmu->path,
-			  encoding->event))
+	if (pmu_file_read_event(rest, sizeof(encoding->event_terms), "%s/events/%s",
+				encoding->pmu->path, encoding->event))
 		return name_cannot_encode(p, "cannot read its terms from sysfs: %s",
 					  strerror(errno));
 	while (next_term(&rest, &term)) {
