@@ -10,7 +10,7 @@
 
 #define DEFAULT_PARANOID 2
 
-static bool is_locked_down(void)
+bool kernel_is_locked_down(void)
 {
 	char text[4096];
 
@@ -29,7 +29,7 @@ void open_context_read(struct open_context *context)
 	context->kernel_has_perf = !pmu_discover(&list, "/sys");
 	context->has_core_pmu = list.cores;
 	context->seccomp_filter = prctl(PR_GET_SECCOMP) == SECCOMP_MODE_FILTER;
-	context->lockdown = is_locked_down();
+	context->lockdown = kernel_is_locked_down();
 	pmu_list_free(&list);
 }
 
@@ -42,7 +42,7 @@ static const char *explain_denial(const struct open_context *context, const stru
 	if (error == EPERM && context->seccomp_filter)
 		return seccomp;
 	if (error == EPERM && context->lockdown)
-		return "kernel lockdown forbids it: boot without lockdown=confidentiality";
+		return EXPLAIN_LOCKDOWN;
 	if (context->paranoid > 2)
 		return "kernel.perf_event_paranoid forbids all events: set it to 2, or run as root";
 	if (context->paranoid > 0 && e->pid == -1)

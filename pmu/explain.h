@@ -24,6 +24,10 @@ struct open_context {
 
 void open_context_read(struct open_context *context);
 
+/* The context's @lockdown alone, and the explanation for it. */
+bool kernel_is_locked_down(void);
+#define EXPLAIN_LOCKDOWN "kernel lockdown forbids it: boot without lockdown=confidentiality"
+
 /* A constant string, with no machine-specific values. */
 const char *event_explain_open_in(const struct open_context *context, const struct event *e,
 				  int error);

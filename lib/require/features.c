@@ -60,8 +60,8 @@ static void probe_interrupted_registers(struct probe_result *result, const void 
 	event_init_dummy(&e);
 	e.attr.sample_type = PERF_SAMPLE_REGS_INTR;
 	e.attr.sample_regs_intr = 1;
-	if (event_open(&e) && errno == EPERM && is_locked_down())
-		probe_unsupported(result, LOCKED_DOWN);
+	if (event_open(&e) && errno == EPERM && kernel_is_locked_down())
+		probe_unsupported(result, EXPLAIN_LOCKDOWN);
 	event_close(&e);
 }
 DEFINE_FEATURE(interrupted_registers, .parent = &feature_registers);

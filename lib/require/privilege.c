@@ -7,7 +7,6 @@
 #include "lib/case/case.h"
 #include "lib/check/expect.h"
 #include "lib/require/privilege.h"
-#include "pmu/explain.h"
 #include "pmu/file.h"
 
 /* From include/linux/proc_ns.h. */
@@ -74,14 +73,6 @@ bool perf_is_permitted(int level)
 	return is_system_admin() ||
 	       (!pmu_file_read_number(&value, "/proc/sys/kernel/perf_event_paranoid") &&
 		value <= level);
-}
-
-bool is_locked_down(void)
-{
-	struct open_context context;
-
-	open_context_read(&context);
-	return context.lockdown;
 }
 
 const char *other_perf_user(void)

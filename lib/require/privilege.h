@@ -23,8 +23,6 @@ bool in_initial_pid_namespace(void);
 bool perf_is_permitted(int level);
 /* The level for what needs CAP_PERFMON whatever perf_event_paranoid is. */
 #define NEEDS_PERFMON INT_MIN
-#define LOCKED_DOWN "kernel lockdown forbids it: boot without lockdown=confidentiality"
-bool is_locked_down(void);
 /* Who else may hold counters or breakpoint slots, or NULL if no process does. */
 const char *other_perf_user(void);
 

@@ -11,6 +11,8 @@ struct probe_result {
 		UNSUPPORTED,
 		BROKEN
 	} state;
+	/* UNSUPPORTED only because another user holds the counters. */
+	bool held;
 	u64 value;
 	char text[160];
 };

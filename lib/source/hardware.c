@@ -171,7 +171,7 @@ static void probe_hardware(struct probe_result *result, const void *subject)
 		probe_unsupported(result,
 				  "the PMU does not support exclude_kernel: needs Sscofpmf");
 	else if (source_probe(&source_cycles)->state == BROKEN ||
-		 skip_prefix(source_probe(&source_cycles)->text, COUNTERS_HELD))
+		 source_probe(&source_cycles)->held)
 		*result = *source_probe(&source_cycles);
 	else if (source_probe(&source_instructions)->state == BROKEN)
 		*result = *source_probe(&source_instructions);

@@ -32,8 +32,9 @@ static void judge_never_running(struct probe_result *result, const struct source
 {
 	const char *user = source_is_hardware(source) ? other_perf_user() : NULL;
 
+	result->held = user;
 	if (user)
-		probe_unsupported(result, COUNTERS_HELD "%s", user);
+		probe_unsupported(result, "all counters are held, perhaps by %s", user);
 	else
 		probe_broken(result, "%s opens but never runs", source->name);
 }

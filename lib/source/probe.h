@@ -8,8 +8,6 @@
 
 #define MAX_COUNTERS MOST_COUNTERS
 
-#define COUNTERS_HELD "all counters are held, perhaps by "
-
 /* Whether the source exists and counts. */
 const struct probe_result *source_probe(const struct source *source);
 /*

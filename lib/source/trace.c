@@ -8,6 +8,7 @@
 #include "lib/require/privilege.h"
 #include "lib/require/target.h"
 #include "lib/source/trace.h"
+#include "pmu/explain.h"
 #include "pmu/file.h"
 
 #define TRACEFS "/sys/kernel/tracing/events"
@@ -18,8 +19,8 @@ static void probe_tracepoint(struct probe_result *result, const void *subject)
 {
 	if (!pmu_find(machine_pmus(), "tracepoint"))
 		probe_missing_pmu(result, "needs CONFIG_EVENT_TRACING");
-	else if (is_locked_down())
-		probe_unsupported(result, LOCKED_DOWN);
+	else if (kernel_is_locked_down())
+		probe_unsupported(result, EXPLAIN_LOCKDOWN);
 	else if (access(TRACEFS "/task/task_rename/id", R_OK))
 		probe_unsupported(
 			result,
@@ -41,8 +42,8 @@ static void probe_dynamic(struct probe_result *result, const struct source *sour
 	e.attr.config1 = e.attr.config2 = 0;
 	if (event_open(&e) &&
 	    (errno == EPERM || (errno == EACCES && !perf_is_permitted(NEEDS_PERFMON)))) {
-		if (errno == EPERM && is_locked_down())
-			probe_unsupported(result, LOCKED_DOWN);
+		if (errno == EPERM && kernel_is_locked_down())
+			probe_unsupported(result, EXPLAIN_LOCKDOWN);
 		else
 			probe_unsupported(result, "%ss need privilege: run as root", source->name);
 	}

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Behaviour of the Arm PMUv3 driver beyond the generic perf ABI. */
-#include <setjmp.h>
-#include <signal.h>
-
 #include "lib/test.h"
-#include "pmu/arch/arch.h"
 #include "pmu/file.h"
 #include "pmu/user_read.h"
+#include "tests/common/user_access.h"
 
 #define INSTRUCTIONS_CODE 0x08
 #define CHAIN_CODE 0x1e
@@ -195,31 +192,6 @@ TEST_F(arm, all_bits_of_a_code_count)
 	EXPECT_NOISY_COUNT(&self->e, 1, "the architected code counts instructions");
 	EXPECT_THAT(other.result.value != self->e.result.value,
 		    "the upper bits of the event code select another event");
-}
-
-static sigjmp_buf sigill_env;
-
-static void sigill_handler(int signal)
-{
-	siglongjmp(sigill_env, 1);
-}
-
-/* Executes the register read, whatever the user page says. */
-static bool can_read(unsigned int index, uint64_t *raw)
-{
-	signal(SIGILL, sigill_handler);
-	if (sigsetjmp(sigill_env, 1))
-		return false;
-	return arch_read_counter(index, raw);
-}
-
-static bool can_read_pmu_control(void)
-{
-	signal(SIGILL, sigill_handler);
-	if (sigsetjmp(sigill_env, 1))
-		return false;
-	ARCH_READ_PMU_CONTROL();
-	return true;
 }
 
 TEST_F(arm, counters_are_open_only_to_a_task_that_asks)

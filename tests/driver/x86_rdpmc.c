@@ -1,34 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* CR4.PCE lets a process execute RDPMC while it has an event mapped, or as sysfs says. */
-#include <setjmp.h>
-#include <signal.h>
-
 #include "lib/test.h"
-#include "pmu/arch/arch.h"
 #include "pmu/file.h"
 #include "pmu/user_read.h"
+#include "tests/common/user_access.h"
 
 enum policy {
 	NEVER,
 	WHILE_MAPPED,
 	ALWAYS
 };
-
-static sigjmp_buf before_fault;
-
-static void on_fault(int signal)
-{
-	siglongjmp(before_fault, 1);
-}
-
-/* Executes RDPMC, whatever the user page says. */
-static bool can_read(unsigned int index, uint64_t *raw)
-{
-	signal(SIGSEGV, on_fault);
-	if (sigsetjmp(before_fault, 1))
-		return false;
-	return arch_read_counter(index, raw);
-}
 
 static bool has_access(void)
 {

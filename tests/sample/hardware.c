@@ -5,6 +5,7 @@
  */
 #include "lib/test.h"
 #include "pmu/file.h"
+#include "tests/common/caps.h"
 
 #define UNITS 4
 
@@ -14,14 +15,6 @@ static void sample_the_loop(struct event *e, struct ring *ring)
 	ASSERT_OK(event_enable(e));
 	work_loop(UNITS * e->attr.sample_period / ARCH_MIN_LOOP_CYCLES);
 	ASSERT_OK(event_disable(e));
-}
-
-/* The value of a file in the PMU's caps directory, or 0. */
-static long capability(const char *name)
-{
-	long value;
-
-	return pmu_file_read_number(&value, "%s/caps/%s", target_pmu()->path, name) ? 0 : value;
 }
 
 /* Drivers use different errnos for an unsupported feature. One that is @advertised must open. */
@@ -45,7 +38,7 @@ TEST(precise_ip)
 		event_init_sampler(&e, &source_cycles, PERF_SAMPLE_IP);
 		e.attr.precise_ip = level;
 		/* AMD IBS does not support exclude_kernel. */
-		if (is_unsupported(&e, level <= capability("max_precise") &&
+		if (is_unsupported(&e, level <= pmu_capability("max_precise") &&
 					       !pmu_find(machine_pmus(), "ibs_op"))) {
 			if (level > 1)
 				break;
@@ -71,8 +64,9 @@ TEST(branch_stack)
 	event_init_sampler(&e, &source_cycles, PERF_SAMPLE_IP | PERF_SAMPLE_BRANCH_STACK);
 	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
 	/* AMD BRS works only with its own taken-branches event. */
-	if (is_unsupported(&e, capability("branches") && !pmu_file_exists("%s/events/branch-brs",
-									  target_pmu()->path)))
+	if (is_unsupported(&e,
+			   pmu_capability("branches") &&
+				   !pmu_file_exists("%s/events/branch-brs", target_pmu()->path)))
 		case_skip("the PMU has no branch stack for cycles");
 	sample_the_loop(&e, &ring);
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE)) {

@@ -28,17 +28,9 @@ static u64 time_bare(void)
 	return wall_ns() - start;
 }
 
-static int ascending(const void *a, const void *b)
-{
-	return (*(const u64 *)a > *(const u64 *)b) - (*(const u64 *)a < *(const u64 *)b);
-}
-
 static double median_read(u64 *rounds)
 {
-	const size_t middle = ROUNDS / 2;
-
-	qsort(rounds, ROUNDS, sizeof(*rounds), ascending);
-	return (double)rounds[middle] / READS;
+	return (double)median(rounds, ROUNDS) / READS;
 }
 
 int main(void)

@@ -149,9 +149,12 @@ void evlist_enable(struct evlist *evlist)
 /* Its time_enabled includes the task's time on other kinds of core, where there is nothing to count. */
 static bool is_on_some_cores(const struct evlist *evlist, size_t index)
 {
-	struct group group = group_at(&evlist->list, evlist->list.events[index].leader);
+	struct group group;
 
-	return evlist->names.pmus.cores > 1 && group.pmu && group.pmu->core;
+	if (evlist->names.pmus.cores < 2)
+		return false;
+	group = group_at(&evlist->list, evlist->list.events[index].leader);
+	return group.pmu && group.pmu->core;
 }
 
 static void add(struct total *total, struct event *e, bool on_some_cores)

@@ -9,10 +9,9 @@
 #include <sys/syscall.h>
 
 #include "lib/base/util.h"
-#include "pmu/event.h"
+#include "pmu/capacity.h"
 
 #define NOBODY 65534
-#define MAX_COUNTERS 32
 
 /* As a container's runtime does. */
 static int filter_perf(int error)
@@ -52,7 +51,7 @@ static int count_on_each_cpu(u64 config, bool pinned)
 /* As a monitoring agent that takes every counter. */
 static int hold_all_counters(void)
 {
-	for (int i = 0; i < MAX_COUNTERS; i++)
+	for (int i = 0; i < MOST_COUNTERS; i++)
 		if (count_on_each_cpu(PERF_COUNT_HW_CPU_CYCLES, true))
 			return -1;
 	return 0;
