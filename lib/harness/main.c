@@ -3,6 +3,7 @@
 
 #include "lib/case/case.h"
 #include "lib/fixture/child.h"
+#include "lib/fixture/sample_rate.h"
 #include "lib/source/named.h"
 #include "lib/harness/kernel_log.h"
 #include "lib/harness/main.h"
@@ -159,6 +160,7 @@ static int run_cases(const char *program)
 		summary_add(verdict.code, verdict.reason);
 		bail_out = verdict.code == KSFT_FAIL && settings.fail_fast;
 	}
+	sample_rate_restore();
 	/* The runner prints one summary for all binaries. */
 	if (!setting_get("GO_FD"))
 		summary_print();
@@ -192,5 +194,6 @@ int harness_main(int argc, char **argv)
 	option_event_init();
 	supervisor_init();
 	kernel_log_open();
+	sample_rate_watch();
 	return run_cases(argv[0]);
 }

@@ -11,6 +11,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/procfs.h"
 #include "lib/case/limits.h"
+#include "lib/fixture/sample_rate.h"
 #include "lib/harness/process.h"
 #include "pmu/file.h"
 
@@ -64,6 +65,7 @@ void process_obey_interrupt(void)
 	await(-1, 0);
 	if (!interrupt)
 		return;
+	sample_rate_restore();
 	signal(interrupt, SIG_DFL);
 	sigprocmask(SIG_SETMASK, &waiting_mask, NULL);
 	raise(interrupt);

@@ -83,11 +83,18 @@ void require_result(const struct probe_result *result)
 		case_skip("%s", result->text);
 }
 
-void skip_unless_required(const struct feature *feature, const char *reason)
+bool is_required(const struct feature *feature)
 {
 	for (size_t i = 0; i < required_count; i++)
 		if (required[i] == feature)
-			case_broken("'%s' is required, but unsupported: %s", feature->name, reason);
+			return true;
+	return false;
+}
+
+void skip_unless_required(const struct feature *feature, const char *reason)
+{
+	if (is_required(feature))
+		case_broken("'%s' is required, but unsupported: %s", feature->name, reason);
 	case_skip("%s", reason);
 }
 

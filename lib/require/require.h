@@ -42,6 +42,8 @@ void require(const struct feature *feature);
 bool have(const struct feature *feature);
 /* As REQUIRE(), for something that --require does not cover. */
 void require_result(const struct probe_result *result);
+/* Whether --require names @feature, or one that depends on it. */
+bool is_required(const struct feature *feature);
 /* Skips the case, or fails it if --require names @feature. */
 __noreturn void skip_unless_required(const struct feature *feature, const char *reason);
 

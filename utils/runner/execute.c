@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "lib/base/clock.h"
+#include "lib/fixture/sample_rate.h"
 #include "lib/harness/kernel_log.h"
 #include "lib/harness/supervisor.h"
 #include "lib/harness/header.h"
@@ -179,9 +180,11 @@ void execute_plan(struct plan *plan, const char *tests_dir)
 	/* First, as counting the counters may be what makes the kernel warn. */
 	if (kernel_log_open())
 		kernel_log_share();
+	sample_rate_watch();
 	target = header_format();
 	report_target(target);
 	free(target);
 	while (plan_current(plan))
 		run_binary(plan, tests_dir);
+	sample_rate_restore();
 }
