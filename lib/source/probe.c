@@ -180,6 +180,33 @@ const struct probe_result *source_probe_second_event(const struct source *source
 	return probe_once(probe_second_event, source, target_cpu());
 }
 
+/* KVM offers a guest every counter, and freezes one that the host's NMI watchdog has taken. */
+static void probe_counters(struct probe_result *result, const void *subject)
+{
+	const struct source *source = subject;
+	unsigned int capacity = source_probe_capacity(source)->value;
+	struct event events[MAX_COUNTERS];
+
+	if (!source_is_hardware(source) || !source->per_unit || capacity < 3 ||
+	    source_probe_second_event(source)->state == BROKEN)
+		return;
+	for (unsigned int i = 0; i < capacity; i++)
+		source_describe(source, &events[i]);
+	if (!count_one_unit(source, events, capacity))
+		return;
+	for (unsigned int i = 0; i < capacity; i++)
+		result->value += !!events[i].result.value;
+	if (result->value < capacity)
+		probe_broken(
+			result,
+			"with every counter in use, one runs but counts nothing; in a guest, the host's NMI watchdog may hold it");
+}
+
+const struct probe_result *source_probe_counters(const struct source *source)
+{
+	return probe_once(probe_counters, source, target_cpu());
+}
+
 static void probe_exclude(struct probe_result *result, const void *subject)
 {
 	const struct source *source = subject;

@@ -17,6 +17,8 @@ const struct probe_result *source_probe(const struct source *source);
 const struct probe_result *source_probe_capacity(const struct source *source);
 /* Whether two active events both count. */
 const struct probe_result *source_probe_second_event(const struct source *source);
+/* Whether all that can run at once count. If not, the value is how many do. */
+const struct probe_result *source_probe_counters(const struct source *source);
 /* Whether exclude_user keeps the workload from being counted. */
 const struct probe_result *source_probe_exclude(const struct source *source);
 

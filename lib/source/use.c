@@ -71,7 +71,15 @@ unsigned int source_capacity(const struct source *source)
 		return MAX_COUNTERS;
 	if (source_probe_capacity(source)->state == BROKEN)
 		require_result(source_probe_capacity(source));
+	/* Now, while the case holds no counter. */
+	source_probe_counters(source);
 	return source_probe_capacity(source)->value;
+}
+
+void source_need_working_counters(const struct source *source, unsigned int count)
+{
+	if (source_is_hardware(source) && count > source_probe_counters(source)->value)
+		require_result(source_probe_counters(source));
 }
 
 void source_need_events(const struct source *source, unsigned int count)
@@ -83,4 +91,5 @@ void source_need_events(const struct source *source, unsigned int count)
 	if (count > 1 && source->per_unit &&
 	    (source_is_hardware(source) || source->type == PERF_TYPE_BREAKPOINT))
 		require_result(source_probe_second_event(source));
+	source_need_working_counters(source, count);
 }

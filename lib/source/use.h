@@ -16,6 +16,8 @@ void source_prepare_task(void);
 
 /* How many events of @source can count at once, up to MAX_COUNTERS. Found by running them. */
 unsigned int source_capacity(const struct source *source);
+/* Fails the case if one of @count events, multiplexed or not, would get a frozen counter. */
+void source_need_working_counters(const struct source *source, unsigned int count);
 /* Ends the case unless @count events of @source can count at once. */
 void source_need_events(const struct source *source, unsigned int count);
 /* Ends the case unless it may count @source for a whole CPU. */

@@ -135,14 +135,21 @@ runs_each_core_type() {
 
 fails_zeros_once() {
 	pretend 1 reads_zero
-	prints '^# +5  broken: cycles runs but counts nothing'
+	prints '^# +7  broken: cycles runs but counts nothing'
 }
 
 fails_sampling_alone() {
 	pretend 1 never_interrupts
 	prints '^not ok . pretend/pmu:global.samples'
 	prints 'never interrupts'
-	prints '^# Totals: pass:3 fail:1 '
+	prints '^# Totals: pass:5 fail:1 '
+}
+
+names_a_frozen_counter() {
+	pretend 1 frozen
+	prints '^ok . pretend/pmu:global.fills_all_counters_but_one$'
+	prints '^# +2  broken: with every counter in use, one runs but counts nothing'
+	prints '^# Totals: .* fail:2 '
 }
 
 skips_by_event() {
@@ -199,6 +206,7 @@ check 'the same, by hand' reports_lost_output 1 "$tmp/fixtures/honest/cases" -f 
 add_pmu cpu 4 0-8191
 check 'counters that read 0' fails_zeros_once
 check 'a PMU that never interrupts' fails_sampling_alone
+check 'a frozen counter' names_a_frozen_counter
 check 'a PMU with only some events' skips_by_event
 check 'a PMU that never multiplexes' skips_multiplexing
 check 'hybrid cores' runs_each_core_type
