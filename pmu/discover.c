@@ -113,24 +113,52 @@ unsigned long long pmu_generic_config(const struct pmu_list *list, const struct 
 	return config | (unsigned long long)pmu->type << PERF_PMU_TYPE_SHIFT;
 }
 
-void pmu_bind_generic(const struct pmu_list *list, const struct pmu *pmu,
-		      struct perf_event_attr *attr)
+/* The code that an Arm or Apple PMU lists for a generic hardware event, or -1. */
+static long long arm_code(const struct pmu *pmu, unsigned long long config)
 {
-	/* Before Linux 6.6, Arm's driver does not support the extended type in attr.config. */
-	static const char *const arm_names[] = {
-		[PERF_COUNT_HW_CPU_CYCLES] = "cpu_cycles",
-		[PERF_COUNT_HW_INSTRUCTIONS] = "inst_retired",
+	static const struct {
+		const char *pmu_prefix;
+		unsigned int config;
+		const char *name;
+	} names[] = {
+		{ "", PERF_COUNT_HW_CPU_CYCLES, "cpu_cycles" },
+		{ "", PERF_COUNT_HW_INSTRUCTIONS, "inst_retired" },
+		{ "", PERF_COUNT_HW_CACHE_REFERENCES, "l1d_cache" },
+		{ "", PERF_COUNT_HW_CACHE_MISSES, "l1d_cache_refill" },
+		{ "", PERF_COUNT_HW_BRANCH_INSTRUCTIONS, "br_retired" },
+		{ "", PERF_COUNT_HW_BRANCH_INSTRUCTIONS, "pc_write_retired" },
+		{ "", PERF_COUNT_HW_BRANCH_MISSES, "br_mis_pred" },
+		{ "", PERF_COUNT_HW_BUS_CYCLES, "bus_cycles" },
+		{ "", PERF_COUNT_HW_STALLED_CYCLES_FRONTEND, "stall_frontend" },
+		{ "", PERF_COUNT_HW_STALLED_CYCLES_BACKEND, "stall_backend" },
+		/* Intel has these names too. */
+		{ "apple", PERF_COUNT_HW_CPU_CYCLES, "cycles" },
+		{ "apple", PERF_COUNT_HW_INSTRUCTIONS, "instructions" },
 	};
 	const char prefix[] = "event=";
 	char terms[64];
 
-	if (list->cores > 1 && attr->type == PERF_TYPE_HARDWARE &&
-	    attr->config <= PERF_COUNT_HW_INSTRUCTIONS &&
-	    !pmu_file_read_event(terms, sizeof(terms), "%s/events/%s", pmu->path,
-				 arm_names[attr->config]) &&
-	    !strncmp(terms, prefix, strlen(prefix))) {
+	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
+		if (names[i].config == config &&
+		    !strncmp(pmu->name, names[i].pmu_prefix, strlen(names[i].pmu_prefix)) &&
+		    !pmu_file_read_event(terms, sizeof(terms), "%s/events/%s", pmu->path,
+					 names[i].name) &&
+		    !strncmp(terms, prefix, strlen(prefix)))
+			return strtoll(terms + strlen(prefix), NULL, 0);
+	return -1;
+}
+
+void pmu_bind_generic(const struct pmu_list *list, const struct pmu *pmu,
+		      struct perf_event_attr *attr)
+{
+	long long code = -1;
+
+	/* Before Linux 6.6, Arm's driver does not support the extended type in attr.config. */
+	if (list->cores > 1 && attr->type == PERF_TYPE_HARDWARE)
+		code = arm_code(pmu, attr->config);
+	if (code >= 0) {
 		attr->type = pmu->type;
-		attr->config = strtoull(terms + strlen(prefix), NULL, 0);
+		attr->config = code;
 	} else {
 		attr->config = pmu_generic_config(list, pmu, attr->config);
 	}

@@ -126,8 +126,8 @@ HARDWARE_SOURCE(instructions, .config = PERF_COUNT_HW_INSTRUCTIONS,
 		.sysfs_names = { "instructions", "inst_retired" },
 		.per_unit = LOOPS_PER_UNIT * LOOP_INSTRUCTIONS, .jitter = instruction_jitter);
 HARDWARE_SOURCE(branches, .config = PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
-		.sysfs_names = { "branch-instructions" }, .per_unit = LOOPS_PER_UNIT,
-		.jitter = branch_jitter);
+		.sysfs_names = { "branch-instructions", "br_retired", "pc_write_retired" },
+		.per_unit = LOOPS_PER_UNIT, .jitter = branch_jitter);
 HARDWARE_SOURCE(cycles, .config = PERF_COUNT_HW_CPU_CYCLES,
 		.sysfs_names = { "cpu-cycles", "cpu_cycles", "cycles" },
 		.per_unit = LOOPS_PER_UNIT * ARCH_MIN_LOOP_CYCLES, .jitter = cycle_jitter);

@@ -6,12 +6,22 @@
 #include "pmu/explain.h"
 #include "pmu/file.h"
 
-static bool is_advertised(const struct source *source)
+const char *source_sysfs_name(const struct source *source)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(source->sysfs_names) && source->sysfs_names[i]; i++)
 		if (pmu_file_exists("%s/events/%s", target_pmu()->path, source->sysfs_names[i]))
-			return true;
-	return false;
+			return source->sysfs_names[i];
+	return NULL;
+}
+
+static bool is_advertised(const struct source *source)
+{
+	const char *name = source_sysfs_name(source);
+
+	/* Linux 6.1 maps branches to pc_write_retired alone. The threshold format came later. */
+	if (name && !strcmp(name, "br_retired"))
+		return pmu_file_exists("%s/format/threshold", target_pmu()->path);
+	return name;
 }
 
 static void judge_open_error(struct probe_result *result, const struct source *source,

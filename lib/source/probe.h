@@ -8,6 +8,8 @@
 
 #define MAX_COUNTERS MOST_COUNTERS
 
+/* The name under which the core PMU lists the event, or NULL. */
+const char *source_sysfs_name(const struct source *source);
 /* Whether the source exists and counts. */
 const struct probe_result *source_probe(const struct source *source);
 /*

@@ -96,15 +96,13 @@ SOURCE_FIXTURE(listed, HARDWARE_SOURCES);
 TEST_F(listed, event_counts_what_it_says)
 {
 	const struct source *source = variant->source;
-	const char *const *name = source->sysfs_names;
+	const char *name = source_sysfs_name(source);
 	struct named_event *listed;
 	struct event e;
 
-	if (!pmu_file_exists("%s/events/%s", target_pmu()->path, *name))
-		name++;
-	if (!*name || !pmu_file_exists("%s/events/%s", target_pmu()->path, *name))
+	if (!name)
 		case_skip("sysfs does not list this event");
-	listed = must(case_event(xasprintf("%s/%s/", target_pmu()->name, *name), NULL));
+	listed = must(case_event(xasprintf("%s/%s/", target_pmu()->name, name), NULL));
 	event_init_source(&e, source);
 	e.attr.type = listed->event.attr.type;
 	e.attr.config = listed->event.attr.config;
@@ -112,7 +110,7 @@ TEST_F(listed, event_counts_what_it_says)
 	ASSERT_OK(event_enable(&e));
 	source_work(source, 1);
 	ASSERT_OK(event_read(&e));
-	EXPECT_NOISY_COUNT(&e, 1, "the sysfs encoding of %s counts that event", *name);
+	EXPECT_NOISY_COUNT(&e, 1, "the sysfs encoding of %s counts that event", name);
 }
 
 /* "config1:0-7,32": each field lies in a config word, inside its 64 bits. */

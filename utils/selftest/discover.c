@@ -124,6 +124,24 @@ TEST_F(machine, arm_big_little)
 	EXPECT_STREQ("none", counted_by(PERF_TYPE_RAW, 0x11));
 }
 
+TEST_F(machine, arm_binds_each_listed_event_by_code)
+{
+	change("biglittle/" DEVICES "armv8_cortex_a53/events/pc_write_retired", "event=0x000c");
+	change("biglittle/" DEVICES "armv8_cortex_a72/events/br_retired", "event=0x0021");
+	ASSERT_EQ(0, discover("biglittle"));
+	EXPECT_TRUE(binds("armv8_cortex_a53", HW, PERF_COUNT_HW_BRANCH_INSTRUCTIONS, 8, 0x0c));
+	EXPECT_TRUE(binds("armv8_cortex_a72", HW, PERF_COUNT_HW_BRANCH_INSTRUCTIONS, 9, 0x21));
+}
+
+TEST_F(machine, apple)
+{
+	ASSERT_EQ(0, chdir(machine_path("hybrid/" DEVICES)));
+	ASSERT_EQ(0, rename("cpu_atom", "apple_icestorm_pmu"));
+	change("hybrid/" DEVICES "apple_icestorm_pmu/events/instructions", "event=0x008c");
+	ASSERT_EQ(0, discover("hybrid"));
+	EXPECT_TRUE(binds("apple_icestorm_pmu", HW, PERF_COUNT_HW_INSTRUCTIONS, 8, 0x8c));
+}
+
 TEST_F(machine, cluster_is_offline)
 {
 	change("biglittle/" ONLINE, "0");
