@@ -104,6 +104,11 @@ struct arch_location {
 #define arch_fixed_counters() 0U
 #endif
 
+/* The version of Intel's architectural PMU, or 0. */
+#ifndef arch_perfmon_version
+#define arch_perfmon_version() 0U
+#endif
+
 #ifndef ARCH_READ_PMU_CONTROL
 #define ARCH_READ_PMU_CONTROL() ((void)0)
 #endif

@@ -27,6 +27,14 @@ static inline unsigned int arch_fixed_counters(void)
 }
 #define arch_fixed_counters arch_fixed_counters
 
+static inline unsigned int arch_perfmon_version(void)
+{
+	unsigned int eax, ebx, ecx, edx;
+
+	return __get_cpuid(0xa, &eax, &ebx, &ecx, &edx) ? eax & 0xff : 0;
+}
+#define arch_perfmon_version arch_perfmon_version
+
 static inline __attribute__((always_inline)) void arch_loop(unsigned long iterations)
 {
 	unsigned long sum = 1;

@@ -57,6 +57,14 @@ static int hold_all_counters(void)
 	return 0;
 }
 
+/* As an agent, or perf stat -a, that leaves some counters free. */
+static int hold_some_counters(bool pinned)
+{
+	return count_on_each_cpu(PERF_COUNT_HW_CPU_CYCLES, pinned) ||
+	       count_on_each_cpu(PERF_COUNT_HW_INSTRUCTIONS, pinned) ||
+	       count_on_each_cpu(PERF_COUNT_HW_INSTRUCTIONS, pinned);
+}
+
 /* As perf stat COMMAND. */
 static int count_the_command(void)
 {
@@ -93,6 +101,10 @@ static int set_up(const char *condition)
 		return count_on_each_cpu(PERF_COUNT_HW_INSTRUCTIONS, false);
 	if (!strcmp(condition, "agent"))
 		return hold_all_counters();
+	if (!strcmp(condition, "some-pinned"))
+		return hold_some_counters(true);
+	if (!strcmp(condition, "some-flexible"))
+		return hold_some_counters(false);
 	if (!strcmp(condition, "perf-stat"))
 		return count_the_command();
 	if (!strcmp(condition, "fifo"))
