@@ -115,17 +115,22 @@ static unsigned int max_group_size(const struct event *model)
 	return size % MAX_COUNTERS;
 }
 
-/* What the hardware has, from evidence other than event scheduling. */
-static unsigned int min_capacity(const struct source *source, const struct event *model)
+/* What the PMU has, from evidence other than event scheduling, or 0. */
+static unsigned int known_counters(const struct source *source, const struct event *model)
 {
 	unsigned int counters;
 
-	if (source->type == PERF_TYPE_BREAKPOINT)
-		return ARCH_MIN_WATCHPOINTS;
 	if (source->type != PERF_TYPE_HARDWARE || !source->per_unit || !ARCH_VALIDATES_GROUPS)
 		return 0;
 	counters = max_group_size(model);
-	return saturating_sub(MAX(counters, arch_counters()), nmi_watchdog_is_on());
+	return MAX(counters, arch_counters());
+}
+
+static unsigned int min_capacity(const struct source *source, const struct event *model)
+{
+	if (source->type == PERF_TYPE_BREAKPOINT)
+		return ARCH_MIN_WATCHPOINTS;
+	return saturating_sub(known_counters(source, model), nmi_watchdog_is_on());
 }
 
 static void probe_capacity(struct probe_result *result, const void *subject)
@@ -154,6 +159,30 @@ static void probe_capacity(struct probe_result *result, const void *subject)
 const struct probe_result *source_probe_capacity(const struct source *source)
 {
 	return probe_once(probe_capacity, source, target_cpu());
+}
+
+/* kernel.nmi_watchdog may be on without a counter, so it excuses no missing one here. */
+static void probe_unshared(struct probe_result *result, const void *subject)
+{
+	const struct source *source = subject;
+	struct event model;
+	const char *user;
+
+	source_describe(source, &model);
+	if (ARCH_VALIDATES_GROUPS &&
+	    source_probe_capacity(source)->value >= known_counters(source, &model))
+		return;
+	user = other_perf_user();
+	result->held = user;
+	if (user)
+		probe_unsupported(result,
+				  "needs the PMU to itself, but counters are held, perhaps by %s",
+				  user);
+}
+
+const struct probe_result *source_probe_unshared(const struct source *source)
+{
+	return probe_once(probe_unshared, source, target_cpu());
 }
 
 /* Returns false if one does not open or run. The affected cases report it. */

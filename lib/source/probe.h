@@ -17,6 +17,8 @@ const struct probe_result *source_probe(const struct source *source);
  * UNSUPPORTED when another user may hold them, and BROKEN otherwise.
  */
 const struct probe_result *source_probe_capacity(const struct source *source);
+/* Whether no other process holds a counter that the hardware @source could use. */
+const struct probe_result *source_probe_unshared(const struct source *source);
 /* Whether two active events both count. */
 const struct probe_result *source_probe_second_event(const struct source *source);
 /* Whether all that can run at once count. If not, the value is how many do. */

@@ -229,6 +229,8 @@ TEST_F(arm, every_counter_is_used_and_none_leaks)
 	ASSERT_OK(sysctl_set("perf_user_access", 1));
 	event_init_source(&cycles, &source_cycles);
 	cycles.attr.disabled = 0;
+	require_result(source_probe_unshared(&source_instructions));
+	require_result(source_probe_unshared(&source_cycles));
 	for (unsigned int i = 0; i <= capacity; i++) {
 		events[i] = i < capacity ? self->e : cycles;
 		ASSERT_OK(event_open(&events[i]));

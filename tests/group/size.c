@@ -11,14 +11,15 @@
 SOURCE_FIXTURE(counters, HARDWARE_SOURCES);
 
 /* The driver validates a group against an empty PMU, but other users may hold counters. */
-static bool pmu_is_unshared(void)
+static bool pmu_is_unshared(const struct source *source)
 {
-	return settings.intrusive && !nmi_watchdog_is_on();
+	return settings.intrusive && !nmi_watchdog_is_on() && !source_probe_unshared(source)->held;
 }
 
 TEST_F(counters, one_too_many)
 {
 	unsigned int capacity = source_capacity(variant->source);
+	bool unshared = pmu_is_unshared(variant->source);
 	struct event members[MAX_COUNTERS], extra;
 
 	if (capacity == MAX_COUNTERS)
@@ -30,7 +31,7 @@ TEST_F(counters, one_too_many)
 	group_open(members, capacity);
 
 	if (!event_open_with_group(&extra, members->fd)) {
-		EXPECT_THAT(!pmu_is_unshared() || !ARCH_VALIDATES_GROUPS,
+		EXPECT_THAT(!unshared || !ARCH_VALIDATES_GROUPS,
 			    "a group of more than %u counters is rejected", capacity);
 		source_work(variant->source, 1);
 		ASSERT_OK(event_read(&extra));

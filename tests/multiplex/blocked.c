@@ -27,6 +27,9 @@ FIXTURE_SETUP(blocked)
 	if (variant->cpu_wide)
 		REQUIRE(intrusive);
 	source_need_events(&source_instructions, 2);
+	/* Another user's flexible events would rotate with these. */
+	if (variant->cpu_wide)
+		require_result(source_probe_unshared(&source_instructions));
 	self->counters = source_capacity(&source_instructions);
 	mux_init(&self->mux, &source_instructions, self->counters + 2);
 }

@@ -102,6 +102,7 @@ TEST(task_keeps_what_rotating_groups_leave)
 	REQUIRE(multiplex);
 	REQUIRE(intrusive);
 	source_need_events(&source_instructions, 3);
+	require_result(source_probe_unshared(&source_instructions));
 	size = over_half_the_counters(&source_instructions);
 	mux_init(&mux, &source_instructions, 2 * size);
 	own = mux.events[0];
