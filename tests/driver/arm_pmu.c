@@ -9,6 +9,9 @@
 #define CHAIN_CODE 0x1e
 #define THRESHOLD_SHIFT 5
 #define CYCLE_COUNTER_INDEX 32
+#define MIDR_MODEL_MASK 0xff00fff0
+#define MIDR_OLYMPUS 0x4e000100
+#define CPUS "/sys/devices/system/cpu"
 
 FIXTURE(arm)
 {
@@ -220,6 +223,23 @@ TEST_F(arm, counters_are_open_only_to_a_task_that_asks)
 	}
 }
 
+/* Newer drivers do not use it where it runs on in WFI: with SMT, and on NVIDIA's Olympus. */
+static bool may_avoid_cycle_counter(void)
+{
+	char text[64];
+
+	if (!pmu_file_read(text, sizeof(text), CPUS "/cpu%d/topology/thread_siblings_list",
+			   target_cpu()) &&
+	    strpbrk(text, ",-"))
+		return true;
+	/* "off" or "forceoff": the siblings are offline. */
+	if (!pmu_file_read(text, sizeof(text), CPUS "/smt/control") && strstr(text, "off"))
+		return true;
+	return !pmu_file_read(text, sizeof(text), CPUS "/cpu%d/regs/identification/midr_el1",
+			      target_cpu()) &&
+	       (strtoull(text, NULL, 0) & MIDR_MODEL_MASK) == MIDR_OLYMPUS;
+}
+
 TEST_F(arm, every_counter_is_used_and_none_leaks)
 {
 	unsigned int capacity = source_capacity(&source_instructions), counters = 0, own;
@@ -252,8 +272,9 @@ TEST_F(arm, every_counter_is_used_and_none_leaks)
 		EXPECT_VALUE(raw, 0, "the unused cycle counter is cleared for user access");
 	EXPECT_VALUE(capacity, between(counters, CYCLE_COUNTER_INDEX),
 		     "every implemented counter can be allocated");
-	EXPECT_THAT(open_readable(&cycles)->index == CYCLE_COUNTER_INDEX || nmi_watchdog_is_on(),
-		    "cycles prefer the cycle counter");
+	if (!nmi_watchdog_is_on() && !may_avoid_cycle_counter())
+		EXPECT_VALUE(open_readable(&cycles)->index, CYCLE_COUNTER_INDEX,
+			     "cycles prefer the cycle counter");
 }
 
 TEST_F(arm, page_tells_the_width)
@@ -265,6 +286,11 @@ TEST_F(arm, page_tells_the_width)
 	cycles.attr.disabled = 0;
 	widen_counter(&cycles);
 	EXPECT_VALUE(open_readable(&self->e)->pmc_width, 32, "pmc_width is 32 by default");
+	/* Before PMUv3p5, only the cycle counter has 64 bits. */
+	event_request_user_read(&cycles);
+	if (may_avoid_cycle_counter() && event_open(&cycles) && errno == EOPNOTSUPP)
+		return;
+	event_close(&cycles);
 	EXPECT_VALUE(open_readable(&cycles)->pmc_width, 64, "pmc_width is 64 with the long bit");
 }
 
