@@ -48,6 +48,16 @@ static bool opens_with_required_leader(struct named_event *e)
 	return opens;
 }
 
+/* Whether @error means that a hypervisor's Intel PMU lacks what the event needs. */
+static bool is_withheld(const struct event_entry *entry, int error)
+{
+	/* With SMT, sysfs lists events with AnyThread even below version 3, which brought it. */
+	if (error == EINVAL)
+		return strstr(entry->description, "any=1") && arch_perfmon_version() < 3;
+	/* An extra MSR is missing. */
+	return error == ENXIO;
+}
+
 static void expect_opens(const struct event_entry *entry, void *seen)
 {
 	struct event_error error = { 0 };
@@ -61,8 +71,7 @@ static void expect_opens(const struct event_entry *entry, void *seen)
 	if (!e)
 		return;
 	opens = !named_event_open(e, 0, -1, -1, &error);
-	/* ENXIO: a hypervisor withholds the extra MSR that an Intel event needs. */
-	if (!opens && (errno == EACCES || errno == EPERM || errno == ENXIO))
+	if (!opens && (errno == EACCES || errno == EPERM || is_withheld(entry, errno)))
 		return;
 	*(bool *)seen = true;
 	opens = opens || opens_with_required_leader(e);

@@ -91,10 +91,22 @@ static void expect_rules(const struct named_event *named)
 		expect_counting_rules(&e);
 }
 
+/* Such a PMU may advertise events, but counts nothing, and most run only with an AUX area. */
+static bool only_traces(const struct pmu *pmu)
+{
+	static const char *const prefixes[] = { "arm_spe",  "cpum_sf",	 "cs_etm",
+						"hisi_ptt", "intel_bts", "intel_pt" };
+	long filters;
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (skip_prefix(pmu->name, prefixes[i]))
+			return true;
+	return !pmu_file_read_number(&filters, "%s/nr_addr_filters", pmu->path) && filters;
+}
+
 static bool is_of_kind(const struct pmu *pmu, const char *kind)
 {
-	/* s390's sampling facility advertises events, and counts nothing. */
-	if (pmu->core || !strcmp(pmu->name, "cpum_sf") || !cpu_mask_count(&pmu->cpus))
+	if (pmu->core || only_traces(pmu) || !cpu_mask_count(&pmu->cpus))
 		return false;
 	if (!strcmp(pmu->name, "msr"))
 		return !strcmp(kind, "msr");

@@ -164,6 +164,21 @@ skips_multiplexing() {
 	pretend 1 none --require multiplex
 }
 
+# No PMU has this type, so the case fails if it tries the event.
+leaves_out_trace_pmus() {
+	utils/selftest/lib/fake_sysfs.sh "$tmp/machines"
+	export PMU_SELFTESTS_SYSFS="$tmp/machines/amd"
+	devices=$PMU_SELFTESTS_SYSFS/bus/event_source/devices
+	echo 9999 >"$devices/ibs_op/type"
+	echo cnt_ctl=1 >"$devices/ibs_op/events/autofdo"
+	exits 1 "$runner" pmus.other
+	mv "$devices/ibs_op" "$devices/cs_etm"
+	exits 4 "$runner" pmus.other
+	mv "$devices/cs_etm" "$devices/unknown"
+	echo 2 >"$devices/unknown/nr_addr_filters"
+	exits 4 "$runner" pmus.other
+}
+
 info_knows_seccomp() {
 	exits 0 "$awkward" seccomp-eperm "$plain/pmu" info
 	lacks '(watchpoints|tracepoints|uprobes) +yes'
@@ -203,6 +218,7 @@ check 'a closed pipe' ends_with_its_reader
 check 'a closed pipe, SIGPIPE ignored' ends_with_its_reader --ignore-signal=PIPE
 check 'a full disk or closed output' reports_lost_output 2 "$runner" --shard 1/100
 check 'the same, by hand' reports_lost_output 1 "$tmp/fixtures/honest/cases" -f good
+check 'CoreSight and other trace PMUs' leaves_out_trace_pmus
 add_pmu cpu 4 0-8191
 check 'counters that read 0' fails_zeros_once
 check 'a PMU that never interrupts' fails_sampling_alone
