@@ -1,13 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * If the PMU supports them, precise_ip samples hit the workload loop, and PERF_SAMPLE_BRANCH_STACK
- * has the loop's branch.
+ * If the PMU supports them, precise_ip samples are exact, all there and in the workload loop, and
+ * PERF_SAMPLE_BRANCH_STACK has the loop's branch.
  */
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "tests/common/caps.h"
 
 #define UNITS 4
+#define PRECISE_PERIODS 16
+
+/* attr.config2 */
+#define IBS_SWFILT 1
+#define IBS_MAX_PRECISE 2
+/* The bits of a period that IBS ignores. */
+#define IBS_PERIOD_MASK 0xfULL
 
 static void sample_the_loop(struct event *e, struct ring *ring)
 {
@@ -27,29 +34,98 @@ static bool is_unsupported(struct event *e, bool advertised)
 	return ASSERT_OK(opened);
 }
 
+/*
+ * AMD's driver forwards a precise event to IBS, which rejects exclude_guest, and the other
+ * exclude_* bits without swfilt. Returns whether it has that, and so also takes a task's event.
+ */
+static bool suit_ibs(struct event *e, const struct pmu *ibs)
+{
+	e->attr.exclude_guest = 0;
+	if (pmu_file_exists("%s/format/swfilt", ibs->path)) {
+		e->attr.config2 = IBS_SWFILT;
+		return true;
+	}
+	REQUIRE(kernel_counting);
+	e->attr.exclude_kernel = e->attr.exclude_hv = 0;
+	return false;
+}
+
+struct tally {
+	unsigned int samples, inexact, elsewhere;
+};
+
+static struct tally tally_samples(struct event *e, struct ring *ring)
+{
+	struct tally tally = { 0 };
+	struct record record;
+
+	while (next_record_of(ring, &record, PERF_RECORD_SAMPLE)) {
+		if (!e->attr.exclude_kernel &&
+		    (record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL)
+			continue;
+		tally.samples++;
+		tally.inexact += !(record.header.misc & PERF_RECORD_MISC_EXACT_IP);
+		tally.elsewhere += !is_workload_address(record.sample.ip);
+	}
+	return tally;
+}
+
+/* Some drivers accept precise_ip and ignore it, so only what sysfs advertises must be precise. */
+static void expect_precise_samples(struct event *e, bool is_ibs, bool is_pebs)
+{
+	u64 period = e->attr.sample_period, switches = context_switches();
+	unsigned int units = howmany(PRECISE_PERIODS * period, source_cycles.per_unit);
+	struct tally tally;
+	struct ring ring;
+
+	ring_attach(&ring, e, RING_BYTES);
+	overhead_restart();
+	ASSERT_OK(event_enable(e));
+	source_work(&source_cycles, units);
+	ASSERT_OK(event_disable(e));
+	overhead.preemptions += context_switches() - switches;
+	ASSERT_OK(event_read(e));
+	tally = tally_samples(e, &ring);
+	ring_unmap(&ring);
+
+	EXPECT_VALUE(tally.samples, at_least(1), "the workload generates precise samples");
+	EXPECT_VALUE(tally.elsewhere, between(0, 1), "a precise sample's ip is in the loop");
+	if (is_pebs) {
+		EXPECT_NOISY_COUNT(e, units, "a precise event counts as any other");
+		EXPECT_NOISY(e, tally.samples, overflow_bound(e, e->result.value, period),
+			     "a precise event writes one sample per sample_period");
+	}
+	/* IBS drops a sample whose op does not retire, which in this loop is rare. */
+	if (is_ibs)
+		EXPECT_VALUE(tally.samples,
+			     between(PRECISE_PERIODS / 2,
+				     e->result.value / (period & ~IBS_PERIOD_MASK) + 1),
+			     "IBS tags one op per sample_period");
+	if (e->attr.precise_ip > 1 && (is_pebs || is_ibs))
+		EXPECT_VALUE(tally.inexact, 0,
+			     "from precise_ip=2 on, a sample has PERF_RECORD_MISC_EXACT_IP");
+}
+
 TEST(precise_ip)
 {
+	const struct pmu *ibs = pmu_find(machine_pmus(), "ibs_op");
+
 	for (int level = 1; level <= 3; level++) {
-		unsigned int samples = 0, elsewhere = 0;
-		struct record record;
-		struct ring ring;
+		bool advertised;
 		struct event e;
 
 		event_init_sampler(&e, &source_cycles, PERF_SAMPLE_IP);
 		e.attr.precise_ip = level;
-		/* AMD IBS does not support exclude_kernel. */
-		if (is_unsupported(&e, level <= pmu_capability("max_precise") &&
-					       !pmu_find(machine_pmus(), "ibs_op"))) {
+		if (ibs)
+			advertised = suit_ibs(&e, ibs) && level <= IBS_MAX_PRECISE;
+		else
+			advertised = level <= pmu_capability("max_precise");
+		if (is_unsupported(&e, advertised)) {
 			if (level > 1)
 				break;
-			case_skip("the PMU does not support precise_ip for user space");
+			case_skip("the PMU does not support precise_ip for a task");
 		}
-		sample_the_loop(&e, &ring);
-		for (; next_record_of(&ring, &record, PERF_RECORD_SAMPLE); samples++)
-			elsewhere += !is_workload_address(record.sample.ip);
-		EXPECT_VALUE(samples, at_least(1), "the workload generates precise samples");
-		EXPECT_VALUE(elsewhere, between(0, 1), "a precise sample's ip is in the loop");
-		ring_unmap(&ring);
+		expect_precise_samples(&e, ibs, advertised && !ibs);
 		event_close(&e);
 	}
 }
