@@ -101,8 +101,9 @@ static void expect_precise_samples(struct event *e, bool is_ibs, bool is_pebs)
 			     between(PRECISE_PERIODS / 2,
 				     e->result.value / (period & ~IBS_PERIOD_MASK) + 1),
 			     "IBS tags one op per sample_period");
+	/* On rare occasions IBS records no valid rip. */
 	if (e->attr.precise_ip > 1 && (is_pebs || is_ibs))
-		EXPECT_VALUE(tally.inexact, 0,
+		EXPECT_VALUE(tally.inexact, between(0, is_ibs),
 			     "from precise_ip=2 on, a sample has PERF_RECORD_MISC_EXACT_IP");
 }
 
