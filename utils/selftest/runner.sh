@@ -86,6 +86,11 @@ points_out_a_stale_entry() {
 	prints '# XFAIL new$'
 }
 
+refuses_nuls() {
+	head -c 64 /dev/zero >"$tmp/issues"
+	refuses 'not text' "$runner" --known-issues "$tmp/issues" '*bad.fails'
+}
+
 # defect RANGE KEY: an entry for bad.fails on these kernels.
 defect() {
 	printf '%s\n' 'defect: sums' 'case: *bad.fails' "$2" "kernel: $1" 'fix: Add up' 'reason: wrong' \
@@ -232,6 +237,7 @@ check 'XFAIL_ADD does not compile' does_not_compile XFAIL_ADD '(f, v, t);'
 check 'a known issue with an old text is pointed out' points_out_a_stale_entry
 check 'a defect is named, inside its range and outside' names_a_defect
 check 'a case that is fatal to this kernel is not run' spares_a_fatal_case
+check 'a known-issues file of NULs is refused' refuses_nuls
 check 'a log becomes a known-issues file' turns_a_log_into_known_issues
 check 'a crash' fails_both_ways bad.crashes 'killed by signal 9'
 check 'a crash gets no second run' fails_both_ways bad.dies_once_while_disturbed 'signal 9'

@@ -91,6 +91,13 @@ counts_the_command_and_its_children() {
 }
 
 # shellcheck disable=SC2016
+reads_a_padded_event() {
+	exits 0 "$pmu" encode --sysfs "$tmp/hybrid" cpu_atom/mem-loads/
+	prints 0x1cd
+	exits 0 "$pmu" list --sysfs "$tmp/hybrid" cpu_atom/mem-loads
+	prints ldlat=3
+}
+
 counts_on_cpus() {
 	if ! "$pmu" info | grep -q 'count whole CPUs  *yes'; then
 		exits 1 "$pmu" count -C 0 -e cpu-clock true
@@ -148,4 +155,5 @@ check 'count is exact, children included' counts_the_command_and_its_children
 check 'count adds up the CPUs of -C, and takes those of an uncore PMU' counts_on_cpus
 check "count returns the command's status" returns_the_status
 check 'count leaves the kernel out if it must, and says so' counts_what_a_user_may
+check 'a sysfs event that is padded with NULs' reads_a_padded_event
 finish

@@ -61,6 +61,8 @@ pmu hv 13 cpumask=0 format/offset=config:32-63 format/core=config2:0-15 \
 start "${1:?}/hybrid"
 intel_core cpu_core 4 cpus=0
 intel_core cpu_atom 8 cpus=1
+# As the hybrid driver pads some.
+printf '\0\0' >>"$dir/events/mem-loads"
 
 start "${1:?}/biglittle"
 pmu armv8_cortex_a53 8 cpus=0 format/event=config:0-15 events/cpu_cycles=event=0x0011 \
