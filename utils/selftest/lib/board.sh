@@ -24,6 +24,7 @@ board_pack() {
 	(cd "$1" && find . | cpio -o -H newc -R 0:0 --quiet) >"$1.cpio"
 }
 
+board_qemu=qemu-system-aarch64
 board_machine='-M virt -cpu max,pauth=off,sve=off -m 1024 -icount shift=0,sleep=off -nic none'
 
 # board_run ROOT [QEMU-OPTION...] <SCRIPT: the script says "step NAME COMMAND..." for each run.
@@ -47,7 +48,7 @@ board_run() {
 	chmod 755 "$root" "$root/init"
 	board_pack "$root"
 	# shellcheck disable=SC2086
-	timeout 900 qemu-system-aarch64 $board_machine -smp 2 "$@" -nographic -no-reboot \
+	timeout 900 $board_qemu $board_machine -smp 2 "$@" -nographic -no-reboot \
 		-kernel "$(utils/deps/guest_kernel.sh arm64)" -initrd "$root.cpio" \
 		-append 'console=ttyAMA0 quiet panic=-1 maxcpus=3' >"$tmp/console" </dev/null
 }
