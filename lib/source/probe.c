@@ -6,12 +6,22 @@
 #include "pmu/explain.h"
 #include "pmu/file.h"
 
-static bool is_advertised(const struct source *source)
+const char *source_sysfs_name(const struct source *source)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(source->sysfs_names) && source->sysfs_names[i]; i++)
 		if (pmu_file_exists("%s/events/%s", target_pmu()->path, source->sysfs_names[i]))
-			return true;
-	return false;
+			return source->sysfs_names[i];
+	return NULL;
+}
+
+static bool is_advertised(const struct source *source)
+{
+	const char *name = source_sysfs_name(source);
+
+	/* Linux 6.1 maps branches to pc_write_retired alone. The threshold format came later. */
+	if (name && !strcmp(name, "br_retired"))
+		return pmu_file_exists("%s/format/threshold", target_pmu()->path);
+	return name;
 }
 
 static void judge_open_error(struct probe_result *result, const struct source *source,
@@ -32,8 +42,9 @@ static void judge_never_running(struct probe_result *result, const struct source
 {
 	const char *user = source_is_hardware(source) ? other_perf_user() : NULL;
 
+	result->held = user;
 	if (user)
-		probe_unsupported(result, COUNTERS_HELD "%s", user);
+		probe_unsupported(result, "all counters are held, perhaps by %s", user);
 	else
 		probe_broken(result, "%s opens but never runs", source->name);
 }
@@ -104,17 +115,22 @@ static unsigned int max_group_size(const struct event *model)
 	return size % MAX_COUNTERS;
 }
 
-/* What the hardware has, from evidence other than event scheduling. */
-static unsigned int min_capacity(const struct source *source, const struct event *model)
+/* What the PMU has, from evidence other than event scheduling, or 0. */
+static unsigned int known_counters(const struct source *source, const struct event *model)
 {
 	unsigned int counters;
 
-	if (source->type == PERF_TYPE_BREAKPOINT)
-		return ARCH_MIN_WATCHPOINTS;
 	if (source->type != PERF_TYPE_HARDWARE || !source->per_unit || !ARCH_VALIDATES_GROUPS)
 		return 0;
 	counters = max_group_size(model);
-	return saturating_sub(MAX(counters, arch_counters()), nmi_watchdog_is_on());
+	return MAX(counters, arch_counters());
+}
+
+static unsigned int min_capacity(const struct source *source, const struct event *model)
+{
+	if (source->type == PERF_TYPE_BREAKPOINT)
+		return ARCH_MIN_WATCHPOINTS;
+	return saturating_sub(known_counters(source, model), nmi_watchdog_is_on());
 }
 
 static void probe_capacity(struct probe_result *result, const void *subject)
@@ -143,6 +159,30 @@ static void probe_capacity(struct probe_result *result, const void *subject)
 const struct probe_result *source_probe_capacity(const struct source *source)
 {
 	return probe_once(probe_capacity, source, target_cpu());
+}
+
+/* kernel.nmi_watchdog may be on without a counter, so it excuses no missing one here. */
+static void probe_unshared(struct probe_result *result, const void *subject)
+{
+	const struct source *source = subject;
+	struct event model;
+	const char *user;
+
+	source_describe(source, &model);
+	if (ARCH_VALIDATES_GROUPS &&
+	    source_probe_capacity(source)->value >= known_counters(source, &model))
+		return;
+	user = other_perf_user();
+	result->held = user;
+	if (user)
+		probe_unsupported(result,
+				  "needs the PMU to itself, but counters are held, perhaps by %s",
+				  user);
+}
+
+const struct probe_result *source_probe_unshared(const struct source *source)
+{
+	return probe_once(probe_unshared, source, target_cpu());
 }
 
 /* Returns false if one does not open or run. The affected cases report it. */
@@ -177,6 +217,33 @@ static void probe_second_event(struct probe_result *result, const void *subject)
 const struct probe_result *source_probe_second_event(const struct source *source)
 {
 	return probe_once(probe_second_event, source, target_cpu());
+}
+
+/* KVM offers a guest every counter, and freezes one that the host's NMI watchdog has taken. */
+static void probe_counters(struct probe_result *result, const void *subject)
+{
+	const struct source *source = subject;
+	unsigned int capacity = source_probe_capacity(source)->value;
+	struct event events[MAX_COUNTERS];
+
+	if (!source_is_hardware(source) || !source->per_unit || capacity < 3 ||
+	    source_probe_second_event(source)->state == BROKEN)
+		return;
+	for (unsigned int i = 0; i < capacity; i++)
+		source_describe(source, &events[i]);
+	if (!count_one_unit(source, events, capacity))
+		return;
+	for (unsigned int i = 0; i < capacity; i++)
+		result->value += !!events[i].result.value;
+	if (result->value < capacity)
+		probe_broken(
+			result,
+			"with every counter in use, one runs but counts nothing; in a guest, the host's NMI watchdog may hold it");
+}
+
+const struct probe_result *source_probe_counters(const struct source *source)
+{
+	return probe_once(probe_counters, source, target_cpu());
 }
 
 static void probe_exclude(struct probe_result *result, const void *subject)

@@ -135,14 +135,21 @@ runs_each_core_type() {
 
 fails_zeros_once() {
 	pretend 1 reads_zero
-	prints '^# +5  broken: cycles runs but counts nothing'
+	prints '^# +7  broken: cycles runs but counts nothing'
 }
 
 fails_sampling_alone() {
 	pretend 1 never_interrupts
 	prints '^not ok . pretend/pmu:global.samples'
 	prints 'never interrupts'
-	prints '^# Totals: pass:3 fail:1 '
+	prints '^# Totals: pass:5 fail:1 '
+}
+
+names_a_frozen_counter() {
+	pretend 1 frozen
+	prints '^ok . pretend/pmu:global.fills_all_counters_but_one$'
+	prints '^# +2  broken: with every counter in use, one runs but counts nothing'
+	prints '^# Totals: .* fail:2 '
 }
 
 skips_by_event() {
@@ -155,6 +162,21 @@ skips_multiplexing() {
 	pretend 0 none
 	prints 'multiplexes # SKIP the PMU never runs out of counters'
 	pretend 1 none --require multiplex
+}
+
+# No PMU has this type, so the case fails if it tries the event.
+leaves_out_trace_pmus() {
+	utils/selftest/lib/fake_sysfs.sh "$tmp/machines"
+	export PMU_SELFTESTS_SYSFS="$tmp/machines/amd"
+	devices=$PMU_SELFTESTS_SYSFS/bus/event_source/devices
+	echo 9999 >"$devices/ibs_op/type"
+	echo cnt_ctl=1 >"$devices/ibs_op/events/autofdo"
+	exits 1 "$runner" pmus.other
+	mv "$devices/ibs_op" "$devices/cs_etm"
+	exits 4 "$runner" pmus.other
+	mv "$devices/cs_etm" "$devices/unknown"
+	echo 2 >"$devices/unknown/nr_addr_filters"
+	exits 4 "$runner" pmus.other
 }
 
 info_knows_seccomp() {
@@ -196,9 +218,11 @@ check 'a closed pipe' ends_with_its_reader
 check 'a closed pipe, SIGPIPE ignored' ends_with_its_reader --ignore-signal=PIPE
 check 'a full disk or closed output' reports_lost_output 2 "$runner" --shard 1/100
 check 'the same, by hand' reports_lost_output 1 "$tmp/fixtures/honest/cases" -f good
+check 'CoreSight and other trace PMUs' leaves_out_trace_pmus
 add_pmu cpu 4 0-8191
 check 'counters that read 0' fails_zeros_once
 check 'a PMU that never interrupts' fails_sampling_alone
+check 'a frozen counter' names_a_frozen_counter
 check 'a PMU with only some events' skips_by_event
 check 'a PMU that never multiplexes' skips_multiplexing
 check 'hybrid cores' runs_each_core_type

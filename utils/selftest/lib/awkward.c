@@ -9,10 +9,9 @@
 #include <sys/syscall.h>
 
 #include "lib/base/util.h"
-#include "pmu/event.h"
+#include "pmu/capacity.h"
 
 #define NOBODY 65534
-#define MAX_COUNTERS 32
 
 /* As a container's runtime does. */
 static int filter_perf(int error)
@@ -52,10 +51,18 @@ static int count_on_each_cpu(u64 config, bool pinned)
 /* As a monitoring agent that takes every counter. */
 static int hold_all_counters(void)
 {
-	for (int i = 0; i < MAX_COUNTERS; i++)
+	for (int i = 0; i < MOST_COUNTERS; i++)
 		if (count_on_each_cpu(PERF_COUNT_HW_CPU_CYCLES, true))
 			return -1;
 	return 0;
+}
+
+/* As an agent, or perf stat -a, that leaves some counters free. */
+static int hold_some_counters(bool pinned)
+{
+	return count_on_each_cpu(PERF_COUNT_HW_CPU_CYCLES, pinned) ||
+	       count_on_each_cpu(PERF_COUNT_HW_INSTRUCTIONS, pinned) ||
+	       count_on_each_cpu(PERF_COUNT_HW_INSTRUCTIONS, pinned);
 }
 
 /* As perf stat COMMAND. */
@@ -94,6 +101,10 @@ static int set_up(const char *condition)
 		return count_on_each_cpu(PERF_COUNT_HW_INSTRUCTIONS, false);
 	if (!strcmp(condition, "agent"))
 		return hold_all_counters();
+	if (!strcmp(condition, "some-pinned"))
+		return hold_some_counters(true);
+	if (!strcmp(condition, "some-flexible"))
+		return hold_some_counters(false);
 	if (!strcmp(condition, "perf-stat"))
 		return count_the_command();
 	if (!strcmp(condition, "fifo"))
