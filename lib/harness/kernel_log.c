@@ -48,8 +48,6 @@ static bool kernel_log_is_warning(const char *message)
 		"UBSAN: ",
 		"watchdog: BUG: ",
 		"rcu: INFO: ",
-		/* An overflow that x86's handler did not claim. */
-		"Uhhuh. NMI received",
 		"INFO: task ",
 		"unchecked MSR access error",
 		"Uhhuh. NMI received",

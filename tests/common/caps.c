@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "lib/require/target.h"
+#include "lib/suite.h"
 #include "pmu/file.h"
 #include "tests/common/caps.h"
 
@@ -8,4 +8,23 @@ long pmu_capability(const char *name)
 	long value;
 
 	return pmu_file_read_number(&value, "%s/caps/%s", target_pmu()->path, name) ? 0 : value;
+}
+
+static long need_intel_capability(const char *name, long min, const char *feature)
+{
+	source_use(&source_instructions);
+	target_need_x86_pmu();
+	if (!arch_fixed_counters() || pmu_capability(name) < min)
+		case_skip("needs Intel's %s", feature);
+	return pmu_capability(name);
+}
+
+void need_pebs(void)
+{
+	need_intel_capability("max_precise", 2, "PEBS");
+}
+
+long need_lbr(void)
+{
+	return need_intel_capability("branches", 1, "LBR");
 }

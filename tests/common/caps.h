@@ -5,5 +5,8 @@
 
 /* The value of a file in the PMU's caps directory, or 0. Comes after source_use(). */
 long pmu_capability(const char *name);
+/* These skip the case without the feature. The second returns the depth of the stack. */
+void need_pebs(void);
+long need_lbr(void);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The LBR has the branches that branch_sample_type selects, in order and with their types. */
 #include "lib/test.h"
-#include "pmu/file.h"
+#include "tests/common/caps.h"
 
 /* Enough for a full stack of the rarest branch. The event takes one overflow. */
 #define PERIOD 2000
@@ -93,13 +93,9 @@ FILTER(cond, COND, 1 << CONDITIONAL);
 /* Returns the depth of the stack. */
 static long init_lbr(struct event *e, u64 filter)
 {
-	long depth;
+	long depth = need_lbr();
 
 	event_init_sampler(e, &source_instructions, PERF_SAMPLE_BRANCH_STACK);
-	target_need_x86_pmu();
-	if (!arch_fixed_counters() ||
-	    pmu_file_read_number(&depth, "%s/caps/branches", target_pmu()->path) || !depth)
-		case_skip("needs Intel's LBR");
 	e->attr.sample_period = PERIOD;
 	e->attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | filter;
 	return depth;

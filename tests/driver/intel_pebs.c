@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A PEBS sample has the task, time and registers of its record, however late that is drained. */
 #include "lib/test.h"
-#include "pmu/file.h"
+#include "tests/common/caps.h"
 #include "tests/common/hotplug.h"
 
 #define PERIODS 16
@@ -18,13 +18,8 @@ FIXTURE(pebs)
 
 FIXTURE_SETUP(pebs)
 {
-	long level;
-
+	need_pebs();
 	event_init_sampler(&self->e, &source_instructions, PERF_SAMPLE_IP);
-	target_need_x86_pmu();
-	if (!arch_fixed_counters() ||
-	    pmu_file_read_number(&level, "%s/caps/max_precise", target_pmu()->path) || level < 2)
-		case_skip("needs Intel's PEBS");
 	self->e.attr.precise_ip = 2;
 }
 

@@ -1,23 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PEBS writes an exact sample for each period, and LBR the addresses of the last branches. */
 #include "lib/test.h"
-#include "pmu/file.h"
+#include "tests/common/caps.h"
 
 #define PERIODS 24
 #define JNZ_LENGTH 6
-
-/* The value of a file in the PMU's caps directory. Skips the case if it is below @min. */
-static long need_capability(const char *name, long min, const char *feature)
-{
-	long value;
-
-	source_use(&source_instructions);
-	target_need_x86_pmu();
-	if (!arch_fixed_counters() ||
-	    pmu_file_read_number(&value, "%s/caps/%s", target_pmu()->path, name) || value < min)
-		case_skip("needs Intel's %s", feature);
-	return value;
-}
 
 static void sample_the_loop(struct event *e, struct ring *ring, u64 periods)
 {
@@ -37,7 +24,7 @@ static void expect_every_record(u64 sample_type, bool large_buffer)
 	struct event e;
 	u64 work;
 
-	need_capability("max_precise", 2, "PEBS");
+	need_pebs();
 	event_init_sampler(&e, &source_instructions, PERF_SAMPLE_IP | sample_type);
 	e.attr.precise_ip = 2;
 	/* With a wakeup at each sample, the driver asks for an interrupt at each record. */
@@ -74,7 +61,7 @@ TEST(ordinary_sample_is_not_exact)
 	struct ring ring;
 	struct event e;
 
-	need_capability("max_precise", 2, "PEBS");
+	need_pebs();
 	event_init_sampler(&e, &source_instructions, PERF_SAMPLE_IP);
 	sample_the_loop(&e, &ring, 1);
 	ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
@@ -96,7 +83,7 @@ static u64 jnz_target(u64 address)
 
 TEST(lbr_has_each_branch_of_the_loop)
 {
-	long depth = need_capability("branches", 1, "LBR");
+	long depth = need_lbr();
 	unsigned int full = 0;
 	struct record record;
 	struct ring ring;

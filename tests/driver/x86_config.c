@@ -2,6 +2,7 @@
 /* What x86's drivers take from config and the other attributes, and what they reject. */
 #include "lib/test.h"
 #include "pmu/file.h"
+#include "tests/common/caps.h"
 
 /* Intel's and AMD's event select registers agree in these. */
 #define INSTRUCTIONS_CODE 0xc0
@@ -106,10 +107,11 @@ TEST_F(config, ref_cycles_count_by_either_name)
 	for (int by_sysfs = 0; by_sysfs < 2; by_sysfs++) {
 		u64 begin = clock_ns(CLOCK_MONOTONIC);
 
-		if (by_sysfs)
-			open_raw(&self->e, listed->event.attr.config);
-		else
-			ASSERT_OK(event_open(&self->e));
+		if (by_sysfs) {
+			self->e.attr.type = listed->event.attr.type;
+			self->e.attr.config = listed->event.attr.config;
+		}
+		ASSERT_OK(event_open(&self->e));
 		source_work(&source_instructions, 1);
 		ASSERT_OK(event_read(&self->e));
 		EXPECT_RESULT(&self->e, value,
@@ -163,11 +165,10 @@ TEST_F(config, ioctl_has_the_same_shortest_period)
 TEST_F(config, precise_ip_ends_at_max_precise)
 {
 	struct event *e = &self->e;
-	long max;
+	long max = pmu_capability("max_precise");
 
 	if (pmu_find(machine_pmus(), "ibs_op"))
 		case_skip("IBS takes the precise events");
-	ASSERT_OK(pmu_file_read_number(&max, "%s/caps/max_precise", target_pmu()->path));
 	for (int level = 1; level <= 3; level++) {
 		e->attr.precise_ip = level;
 		e->attr.sample_period = 0;

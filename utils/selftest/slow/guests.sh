@@ -5,7 +5,7 @@
 # needs: libc6-dev-arm64-cross libc6-dev-ppc64el-cross libc6-dev-riscv64-cross
 # needs: cpio device-tree-compiler libglib2.0-dev ninja-build patch pkg-config zlib1g-dev
 # The whole suite in each guest, and on the other kernels and CPUs of arm64, one run for each core.
-# suite.sh has arm64's default.
+# suite.sh has arm64's default, and x86.sh has skylake.
 . utils/selftest/lib/check.sh || exit
 
 # run NAME: its output goes to $runs/NAME, and its exit status to $runs/NAME.status.
@@ -23,7 +23,7 @@ run() {
 
 # Takes each run that no other worker has taken. The longest come first.
 work() {
-	for name in alder-lake minimal arm64-kvm big-little arm64-vhe skylake sapphire-rapids zen2 zen4 \
+	for name in alder-lake minimal arm64-kvm big-little arm64-vhe sapphire-rapids zen2 zen4 \
 		riscv64 x86_64 ppc64le 6.1 6.12-16k 6.16 7.0-rt cortex-a57 one-cpu; do
 		! mkdir "$runs/$name.taken" 2>/dev/null || run $name 2>"$runs/$name.err"
 	done
@@ -110,8 +110,6 @@ check 'riscv64 without Sscofpmf skips the hardware' skips_without_sscofpmf
 check 'x86_64 passes, with the intrusive cases' passes x86_64 400 '^ok [0-9]+ scope/hotplug:[^ ]*$'
 check 'x86_64 names its defect' names_defects x86_64 \
 	'a second watchpoint event runs but counts nothing'
-check 'skylake passes, with PEBS and LBR' passes skylake 1000 '^ok .*pebs_with_a_large_buffer$' \
-	'^ok .*lbr_has_each_branch_of_the_loop$'
 check 'sapphire-rapids passes, with topdown' passes sapphire-rapids 1000 '^ok .*add_up_to_the_slots$'
 check 'alder-lake passes, on both PMUs' passes alder-lake 1000 '^ok .*group_has_one_kind_of_core$'
 check 'zen2 passes' passes zen2 1000 '^ok .*general_counters_match_cpuid$'
