@@ -173,6 +173,8 @@ static void add(struct total *total, struct event *e, bool on_some_cores)
 	} else {
 		/* The core PMUs split the task's time_enabled between them. */
 		total->result.enabled = MAX(total->result.enabled, e->result.enabled);
+		/* An event's time_enabled can miss time on another kind of core. */
+		total->result.enabled = MAX(total->result.enabled, total->result.running);
 		total->scaled = total->result.value;
 		if (!on_some_cores)
 			event_scale(&total->result, &total->scaled);
