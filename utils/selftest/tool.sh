@@ -90,7 +90,6 @@ counts_the_command_and_its_children() {
 	grep -Eq "^ +10 +$watchpoint +100.00%" "$tmp/counts" || fail "$(cat "$tmp/counts")"
 }
 
-# shellcheck disable=SC2016
 reads_a_padded_event() {
 	exits 0 "$pmu" encode --sysfs "$tmp/hybrid" cpu_atom/mem-loads/
 	prints 0x1cd
@@ -98,6 +97,7 @@ reads_a_padded_event() {
 	prints ldlat=3
 }
 
+# shellcheck disable=SC2016
 counts_on_cpus() {
 	if ! "$pmu" info | grep -q 'count whole CPUs  *yes'; then
 		exits 1 "$pmu" count -C 0 -e cpu-clock true
