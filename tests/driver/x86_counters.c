@@ -176,6 +176,7 @@ TEST_F(x86, watchdog_holds_one_counter)
 	if (!nmi_watchdog_is_on())
 		case_skip("needs the NMI watchdog: set kernel.nmi_watchdog to 1");
 	event_init_source(&cycles, &source_cycles);
+	require_result(source_probe_unshared(&source_cycles));
 	with = ASSERT_OK(event_capacity(&cycles));
 	ASSERT_OK(sysctl_set("nmi_watchdog", 0));
 	/* The buddy detector needs no counter. */

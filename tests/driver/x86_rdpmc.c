@@ -110,6 +110,8 @@ TEST_F(rdpmc, leaks_no_other_tasks_count)
 	struct child *child = child_start();
 	uint64_t raw;
 
+	source_use(&source_cycles);
+	require_result(source_probe_unshared(&source_cycles));
 	set_policy(WHILE_MAPPED);
 	own = open_readable(&self->e)->index;
 	child_call(child, count_on_every_counter, NULL);
