@@ -24,6 +24,10 @@
 #define PMEVTYPER(n) (SYSREG(3, 14, 12, 0) + (n))
 #define CYCLE_COUNTER 31
 
+/* Values of pmu_version. */
+#define PMUV3P1 4
+#define PMUV3P5 6
+
 #define PMCR_E 0x01
 #define PMCR_P 0x02
 #define PMCR_C 0x04

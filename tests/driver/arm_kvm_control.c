@@ -159,4 +159,32 @@ TEST(software_increment)
 	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(0)), 1, "PMSWINC needs PMCR.E");
 }
 
+/* KVM replaces the host's event at each write, and must give the old one's counter back. */
+TEST(new_type_leaks_no_counter)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	vpmu_program(&vm, 0, INST_RETIRED, 0);
+	for (unsigned int i = 0; i < MAX_COUNTERS; i++)
+		vm_write(&vm, PMEVTYPER(0), INST_RETIRED | EXCLUDE_LEVEL(i % 2 ? EL0 : EL1));
+	overhead_restart();
+	vpmu_program(&vm, 1, INST_RETIRED, 0);
+	vm_work(&vm, EL1, 1);
+	EXPECT_NOISY_COUNTER(&vm, 1, &source_instructions, 1,
+			     "a counter counts after many changes of another's type");
+}
+
+TEST(event_number_has_all_its_bits)
+{
+	struct vm vm;
+	u64 number;
+
+	vpmu_start(&vm, &source_instructions);
+	number = vm.pmu_version >= PMUV3P1 ? 0xffff : 0x3ff;
+	vm_write(&vm, PMEVTYPER(0), number);
+	EXPECT_VALUE(vm_read(&vm, PMEVTYPER(0)), number,
+		     "evtCount has 10 bits, and 16 from FEAT_PMUv3p1 on");
+}
+
 TEST_HARNESS_MAIN

@@ -4,7 +4,6 @@
 #include "tests/common/arm_vpmu.h"
 
 #define WRAP (1ULL << 32)
-#define PMUV3P5 6
 
 FIXTURE(wrap)
 {
@@ -104,6 +103,23 @@ TEST_F(wrap, carries_into_a_chained_counter)
 	vm_work(&self->vm, variant->level, 2);
 	EXPECT_VALUE(vm_read(&self->vm, PMEVCNTR(1)), 6,
 		     "CHAIN counts the overflows of the counter below");
+}
+
+TEST(each_overflow_keeps_the_other_flags)
+{
+	unsigned int counters;
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	source_need_overflow(&source_instructions);
+	counters = MIN(vpmu_counters(&vm), source_capacity(&source_instructions));
+	for (unsigned int n = 0; n < counters; n++)
+		vpmu_program(&vm, n, INST_RETIRED, WRAP - source_instructions.per_unit / 2);
+	vm_work(&vm, EL1, 1);
+	/* The host's interrupt may skid past the end of the loop. */
+	vm_read(&vm, PMOVSSET);
+	EXPECT_VALUE(vm_read(&vm, PMOVSSET), COUNTER_BIT(counters) - 1,
+		     "each counter that wraps has its flag");
 }
 
 TEST(software_increment_overflows)
