@@ -7,7 +7,7 @@
 lab=utils/lab/lab.py
 
 finds_each_anchor() {
-	exits 0 $lab list
+	exits 0 $lab list --target "$1"
 	! grep -v '^pmu-selftests: ' "$tmp/err" || fail 'the survivors file names a fault that is gone'
 }
 
@@ -26,7 +26,9 @@ covers_the_kernel() {
 	prints '^total .*\(([89][0-9]|100)\.[0-9]%\)$'
 }
 
-check 'each anchor is in the kernel' finds_each_anchor
+for target in core x86 kvm; do
+	check "each anchor of the target $target is in the kernel" finds_each_anchor $target
+done
 check 'a pattern that matches no fault is refused' refuses 'no fault matches' $lab list no-such
 check 'the suite catches each 20th written fault' catches_a_sample
 check 'a misspelt fault does not pass for a survivor' refuses_an_unknown_fault
