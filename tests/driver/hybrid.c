@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* With several kinds of core, an event belongs to one PMU, and counts only on that PMU's CPUs. */
 #include "lib/test.h"
+#include "pmu/file.h"
+#include "tests/common/hotplug.h"
 
 FIXTURE(hybrid)
 {
@@ -80,6 +82,29 @@ TEST_F(hybrid, group_has_one_kind_of_core)
 	ASSERT_OK(event_open_with_group(&self->own, software.fd));
 	EXPECT_ERRNO(event_open_with_group(&self->other, software.fd), EINVAL,
 		     "a software leader cannot have siblings of two core PMUs");
+}
+
+static bool is_listed(int cpu)
+{
+	char text[1024];
+	struct cpu_mask cpus;
+
+	ASSERT_OK(pmu_file_read(text, sizeof(text), "%s/cpus", target_pmu()->path));
+	ASSERT_OK(cpu_mask_parse(&cpus, text));
+	return cpu_mask_has(&cpus, cpu);
+}
+
+/* Arm's PMUs list their offline CPUs too. */
+TEST_F(hybrid, cpus_follow_hotplug)
+{
+	int cpu = MAX(target_cpu(), target_other_cpu());
+
+	target_need_x86_pmu();
+	move_to_cpu(0, MIN(target_cpu(), target_other_cpu()));
+	cpu_take_offline(cpu);
+	EXPECT_THAT(!is_listed(cpu), "an offline CPU leaves its PMU's cpus");
+	cpu_bring_online(cpu);
+	EXPECT_THAT(is_listed(cpu), "a CPU that comes online joins its PMU's cpus");
 }
 
 TEST_HARNESS_MAIN

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The LBR has the branches that branch_sample_type selects, in order and with their types. */
+#include <sched.h>
+
 #include "lib/test.h"
 #include "tests/common/caps.h"
 
 /* Enough for a full stack of the rarest branch. The event takes one overflow. */
 #define PERIOD 2000
 #define ITERATIONS 2000
+#define YIELDS 30
 
 /* In the order in which the loop takes them. */
 enum {
@@ -74,6 +77,7 @@ FIXTURE_VARIANT(lbr)
 	u64 filter;
 	/* A bit for each branch that it selects. */
 	unsigned int selected;
+	int precise_ip;
 };
 
 #define FILTER(name, bit, mask)                \
@@ -89,6 +93,7 @@ FILTER(call, CALL, 1 << CALL);
 FILTER(ind_call, IND_CALL, 1 << INDIRECT_CALL);
 FILTER(ind_jump, IND_JUMP, 1 << INDIRECT_JUMP);
 FILTER(cond, COND, 1 << CONDITIONAL);
+FIXTURE_VARIANT_ADD(lbr, with_pebs) { PERF_SAMPLE_BRANCH_ANY, (1 << BRANCHES) - 1, 2 };
 
 /* Returns the depth of the stack. */
 static long init_lbr(struct event *e, u64 filter)
@@ -118,6 +123,9 @@ FIXTURE_SETUP(lbr)
 {
 	self->depth = init_lbr(&self->e, PERF_SAMPLE_BRANCH_TYPE_SAVE |
 						 PERF_SAMPLE_BRANCH_HW_INDEX | variant->filter);
+	self->e.attr.precise_ip = variant->precise_ip;
+	if (variant->precise_ip)
+		need_pebs();
 }
 
 FIXTURE_TEARDOWN(lbr)
@@ -235,30 +243,59 @@ TEST(interrupt_freezes_the_stack)
 		     "the PMI's handler does not overwrite the stack");
 }
 
-static void fill_the_stack(void)
+static void start_recording(struct event *e)
 {
-	struct event e;
-
-	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
-	e.attr.sample_period = SEC;
-	e.attr.disabled = 0;
-	ASSERT_OK(event_open(&e));
-	take_each_branch(ITERATIONS / 100);
-	event_close(&e);
+	init_lbr(e, PERF_SAMPLE_BRANCH_ANY);
+	e->attr.sample_period = SEC;
+	e->attr.disabled = 0;
+	ASSERT_OK(event_open(e));
 }
 
 TEST(new_event_starts_with_an_empty_stack)
 {
+	struct event earlier, e;
+	struct ring ring;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
+	e.attr.sample_period = SHORTEST_PERIOD;
+	start_recording(&earlier);
+	take_each_branch(ITERATIONS / 100);
+	event_close(&earlier);
+	start(&e, &ring, 1);
+	work_loop(PERIOD / LOOP_INSTRUCTIONS);
+	EXPECT_VALUE(count_entries(&ring, is_in_loop), 0,
+		     "a stack has no branch from before its event");
+}
+
+/* The child takes few branches between its loop and its sleep, and we take few before a sample. */
+static void fill_the_stack_and_yield(void *unused)
+{
+	struct event e;
+
+	start_recording(&e);
+	for (int i = 0; i < YIELDS; i++) {
+		take_each_branch(ITERATIONS / 100);
+		sched_yield();
+	}
+}
+
+TEST(context_switch_empties_the_stack)
+{
+	struct child *child;
 	struct ring ring;
 	struct event e;
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
 	e.attr.sample_period = SHORTEST_PERIOD;
-	fill_the_stack();
-	start(&e, &ring, 1);
-	work_loop(PERIOD / LOOP_INSTRUCTIONS);
-	EXPECT_VALUE(count_entries(&ring, is_in_loop), 0,
-		     "a stack has no branch from before its event");
+	child = child_start();
+	child_begin_call(child, fill_the_stack_and_yield, NULL);
+	start(&e, &ring, YIELDS);
+	for (int i = 0; i < YIELDS; i++) {
+		sched_yield();
+		work_loop(1);
+	}
+	child_end_call(child);
+	EXPECT_VALUE(count_entries(&ring, is_in_loop), 0, "a stack has no branch of another task");
 }
 
 TEST_HARNESS_MAIN

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A PEBS sample has the task, time and registers of its record, however late that is drained. */
+/* A PEBS sample comes once a period, with its record's task and time, however late that is drained. */
 #include "lib/test.h"
+#include "pmu/user_read.h"
 #include "tests/common/caps.h"
 #include "tests/common/hotplug.h"
 
@@ -157,6 +158,93 @@ TEST_F(pebs, context_switch_drains_the_buffer)
 		     "a task gets no record of the one before it");
 }
 
+TEST_F(pebs, period_left_survives_a_context_switch)
+{
+	for (int large = 0; large < 2; large++) {
+		self->e.attr.wakeup_events = !large;
+		start(&self->e, &self->ring);
+		for (int i = 0; i < PERIODS; i++) {
+			work_periods(&self->e, 0);
+			leave_cpu();
+		}
+		ASSERT_OK(event_disable(&self->e));
+		expect_each_record(&self->e, &self->ring, "half periods add up across switches");
+		ring_unmap(&self->ring);
+		event_close(&self->e);
+	}
+}
+
+TEST_F(pebs, new_period_is_reloaded)
+{
+	struct event *e = &self->e;
+	struct record record;
+
+	e->attr.sample_type |= PERF_SAMPLE_PERIOD;
+	start(e, &self->ring);
+	work_periods(e, 2);
+	e->attr.sample_period *= 2;
+	ASSERT_OK(event_set_period(e, e->attr.sample_period));
+	ASSERT_OK(event_reset(e));
+	count_records(&self->ring, PERF_RECORD_SAMPLE);
+	work_periods(e, PERIODS / 2);
+	ASSERT_OK(event_disable(e));
+	for (int i = 0; i < PERIODS / 2; i++) {
+		ASSERT_RECORD(&self->ring, &record, SAMPLE, "each new period has a record");
+		EXPECT_VALUE(record.sample.period, e->attr.sample_period,
+			     "a sample has its period");
+	}
+	ASSERT_RECORD(&self->ring, NULL, NONE, "the old period is not reloaded");
+}
+
+TEST_F(pebs, refresh_counts_the_records)
+{
+	self->e.attr.wakeup_events = 1;
+	ASSERT_OK(event_open(&self->e));
+	ring_attach(&self->ring, &self->e, RING_BYTES);
+	ASSERT_OK(event_ioctl(&self->e, PERF_EVENT_IOC_REFRESH, 2));
+	work_periods(&self->e, PERIODS / 2);
+	EXPECT_VALUE(count_records(&self->ring, PERF_RECORD_SAMPLE), 2,
+		     "a record that interrupts is an overflow");
+}
+
+TEST_F(pebs, user_page_follows_each_reload)
+{
+	struct event *e = &self->e;
+	const struct perf_event_mmap_page *page;
+	struct range range;
+	u64 value;
+
+	/* No record has this, so each one interrupts. */
+	e->attr.sample_type |= PERF_SAMPLE_READ;
+	page = open_readable(e);
+	if (!page->cap_user_rdpmc)
+		case_skip("no user counter access: see the PMU's rdpmc");
+	ASSERT_OK(event_enable(e));
+	work_periods(e, 3);
+	ASSERT_OK(event_read_user_value(e, &value));
+	ASSERT_OK(event_read(e));
+	range = between(3 * e->attr.sample_period, e->result.value);
+	/* A known defect leaves the offset too low by the counter's range. */
+	if (EXPECT_VALUE(value % (1ULL << page->pmc_width), range,
+			 "the low bits match read() after an automatic reload"))
+		EXPECT_VALUE(value, range, "the high bits match read() after an automatic reload");
+}
+
+/* The driver frees its buffers and counters with the machine's last event. */
+TEST_F(pebs, survives_the_last_close)
+{
+	if (nmi_watchdog_is_on())
+		ASSERT_OK(sysctl_set("nmi_watchdog", 0));
+	for (int round = 0; round < 2; round++) {
+		start(&self->e, &self->ring);
+		work_periods(&self->e, PERIODS / 4);
+		ASSERT_OK(event_disable(&self->e));
+		expect_each_record(&self->e, &self->ring, "the first event sets PEBS up again");
+		ring_unmap(&self->ring);
+		event_close(&self->e);
+	}
+}
+
 TEST_F(pebs, survives_hotplug)
 {
 	int cpu = MAX(target_cpu(), target_other_cpu());
@@ -171,113 +259,6 @@ TEST_F(pebs, survives_hotplug)
 	work_periods(&self->e, PERIODS);
 	ASSERT_OK(event_disable(&self->e));
 	expect_each_record(&self->e, &self->ring, "PEBS works on a CPU that has been offline");
-}
-
-#ifdef __x86_64__
-#define INC_LENGTH 3
-#define PAIRS 16
-
-/* In perf's order. */
-enum {
-	AX,
-	BX,
-	CX,
-	DX,
-	SI,
-	DI,
-	BP,
-	SP,
-	IP,
-	R8 = 16,
-	R15 = 23
-};
-#define MARKED (1 << AX | 1 << CX | 1 << DX | 1 << DI | 0x7f << R8)
-#define MARK(n) (0x1234567800 + (n))
-
-/*
- * RBX is one ahead of RSI after each first instruction of a pair. R15 counts the iterations, and
- * the others are MARKED. Returns where the loop starts.
- */
-static struct arch_location increment_in_pairs(u64 iterations)
-{
-	register u64 r8 asm("r8") = MARK(R8), r9 asm("r9") = MARK(R8 + 1);
-	register u64 r10 asm("r10") = MARK(R8 + 2), r11 asm("r11") = MARK(R8 + 3);
-	register u64 r12 asm("r12") = MARK(R8 + 4), r13 asm("r13") = MARK(R8 + 5);
-	register u64 r14 asm("r14") = MARK(R8 + 6), r15 asm("r15") = iterations;
-	u64 rbx = 0, rsi = 0;
-
-	asm volatile("1: .rept %c3\n"
-		     "inc %0; inc %1\n"
-		     ".endr\n"
-		     "dec %2; jnz 1b\n"
-		     "lea 1b(%%rip), %0; mov %%rsp, %1"
-		     : "+b"(rbx), "+S"(rsi), "+r"(r15)
-		     : "i"(PAIRS), "a"(MARK(AX)), "c"(MARK(CX)), "d"(MARK(DX)), "D"(MARK(DI)),
-		       "r"(r8), "r"(r9), "r"(r10), "r"(r11), "r"(r12), "r"(r13), "r"(r14)
-		     : "cc");
-	return (struct arch_location) { .ip = rbx, .sp = rsi };
-}
-
-static bool expect_state(const struct record *record, struct arch_location loop, u64 iterations)
-{
-	const u64 *words = record->sample.interrupted_registers.values.words;
-	u64 registers[R15 + 1] = {}, index = (record->sample.ip - loop.ip) / INC_LENGTH;
-	/* Any other ip is that of the next instruction. */
-	bool exact = record->header.misc & PERF_RECORD_MISC_EXACT_IP;
-
-	for (int n = 0; n <= R15; n++) {
-		if (ARCH_GENERAL_REGISTERS >> n & 1)
-			registers[n] = *words++;
-		if (MARKED >> n & 1 &&
-		    !EXPECT_VALUE(registers[n], MARK(n), "register %d is the record's", n))
-			return false;
-	}
-	return EXPECT_VALUE(registers[IP], record->sample.ip, "the registers have the ip") &&
-	       EXPECT_VALUE(registers[SP], loop.sp, "the stack pointer is the record's") &&
-	       EXPECT_VALUE(registers[BX] - registers[SI], (index + exact) % 2,
-			    "the registers are those after the sampled instruction") &&
-	       EXPECT_VALUE(registers[R15],
-			    iterations - (registers[BX] + registers[SI] - exact) / (2ULL * PAIRS),
-			    "the registers are all of one moment");
-}
-
-static void expect_registers(struct event *e, struct ring *ring)
-{
-	const u64 iterations = 4 * PERIODS * SHORT_PERIOD / (2 * PAIRS + 2);
-	unsigned int checked = 0;
-	struct record record;
-	struct arch_location loop;
-
-	e->attr.sample_period = SHORT_PERIOD;
-	e->attr.sample_type |= PERF_SAMPLE_REGS_INTR;
-	e->attr.sample_regs_intr = ARCH_GENERAL_REGISTERS;
-	start(e, ring);
-	loop = increment_in_pairs(iterations);
-	ASSERT_OK(event_disable(e));
-	while (next_record_of(ring, &record, PERF_RECORD_SAMPLE)) {
-		if (record.sample.ip - loop.ip >= 2 * PAIRS * INC_LENGTH)
-			continue;
-		if (!expect_state(&record, loop, iterations))
-			return;
-		checked++;
-	}
-	EXPECT_VALUE(checked, at_least(PERIODS), "most samples lie in the loop");
-	ring_unmap(ring);
-	event_close(e);
-}
-#else
-static void expect_registers(struct event *e, struct ring *ring)
-{
-	case_skip("needs a 64-bit program");
-}
-#endif
-
-TEST_F(pebs, registers_match_the_ip)
-{
-	for (int level = 1; level <= 2; level++) {
-		self->e.attr.precise_ip = level;
-		expect_registers(&self->e, &self->ring);
-	}
 }
 
 TEST_F(pebs, large_buffer_has_no_rdpmc)

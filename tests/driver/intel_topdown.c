@@ -2,6 +2,7 @@
 /* Intel's topdown metrics are shares of the slots, and count only in a group that slots lead. */
 #include "lib/test.h"
 #include "pmu/file.h"
+#include "tests/common/blocked.h"
 
 #define METRICS 4
 /* PERF_METRICS has 8 bits for each share. */
@@ -53,6 +54,16 @@ TEST_F(topdown, metrics_need_slots_as_leader)
 	EXPECT_ERRNO(event_read(metric), ENODATA, "a metric is in error once its leader is closed");
 }
 
+static void expect_sum(const struct event *slots)
+{
+	u64 total = slots->result.value, sum = 0;
+
+	for (int i = 1; i <= METRICS; i++)
+		sum += slots[i].result.value;
+	EXPECT_VALUE(sum, around(total, METRICS * total / METRIC_STEPS),
+		     "the four metrics add up to the slots");
+}
+
 TEST_F(topdown, metrics_add_up_to_the_slots)
 {
 	struct event *slots = self->members;
@@ -60,20 +71,13 @@ TEST_F(topdown, metrics_add_up_to_the_slots)
 	group_open(self->members, 1 + METRICS);
 	ASSERT_OK(event_enable(slots));
 	for (u64 units = 1; units <= 2; units++) {
-		u64 sum = 0;
-
 		source_work(&source_cycles, 1);
 		leave_cpu();
 		ASSERT_OK(event_disable(slots));
 		read_each(self->members, 1 + METRICS);
-		for (int i = 1; i <= METRICS; i++)
-			sum += self->members[i].result.value;
 		EXPECT_RESULT(slots, value, at_least(units * source_instructions.per_unit),
 			      "each instruction takes a slot");
-		EXPECT_VALUE(
-			sum,
-			around(slots->result.value, METRICS * slots->result.value / METRIC_STEPS),
-			"the four metrics add up to the slots");
+		expect_sum(slots);
 		ASSERT_OK(event_enable(slots));
 	}
 }
@@ -101,6 +105,37 @@ TEST_F(topdown, a_metric_stops_alone)
 	ASSERT_OK(event_read(slots));
 	EXPECT_RESULT(slots, value, at_least(source_instructions.per_unit),
 		      "slots count on when a metric is disabled");
+}
+
+TEST_F(topdown, cancelled_group_keeps_no_metric)
+{
+	unsigned int capacity = source_capacity(&source_branches);
+	struct event general;
+
+	group_open(self->members, 1 + METRICS);
+	event_init_source(&general, &source_branches);
+	general.attr.disabled = 0;
+	ASSERT_OK(event_open_with_group(&general, self->members->fd));
+	expect_run_after_cancels(self->members, capacity);
+}
+
+TEST_F(topdown, group_read_updates_each_metric)
+{
+	struct event *slots = self->members, *retiring = slots + 1;
+
+	slots->attr.read_format |= PERF_FORMAT_GROUP;
+	group_open(slots, 1 + METRICS);
+	ASSERT_OK(event_enable(slots));
+	for (u64 units = 1; units <= 3; units++) {
+		source_work(&source_cycles, 1);
+		ASSERT_OK(event_read_group(slots, 1 + METRICS));
+		expect_sum(slots);
+		/* A fused pair of instructions takes one slot, and the share is rounded. */
+		EXPECT_RESULT(
+			retiring, value,
+			between(units * source_instructions.per_unit / 2, slots->result.value),
+			"each instruction retires in a slot");
+	}
 }
 
 /* The slots for each cycle, with a read and a context switch after each unit of work. */
@@ -131,7 +166,7 @@ static u64 measure_width(struct event *slots, unsigned int metrics)
 /* With metrics, each read resets the two registers, and each switch saves and restores them. */
 TEST_F(topdown, reads_do_not_change_the_slots)
 {
-	u64 plain = measure_width(self->members, 0), sum = 0;
+	u64 plain = measure_width(self->members, 0);
 	struct range range = around(plain, plain / 20);
 	long smt;
 
@@ -140,12 +175,7 @@ TEST_F(topdown, reads_do_not_change_the_slots)
 		range = between(range.min / 2, range.max * 2);
 	EXPECT_VALUE(measure_width(self->members, METRICS), range,
 		     "slots count the same with metrics, in hundredths for each cycle");
-	for (int i = 1; i <= METRICS; i++)
-		sum += self->members[i].result.value;
-	EXPECT_VALUE(sum,
-		     around(self->members->result.value,
-			    METRICS * self->members->result.value / METRIC_STEPS),
-		     "the metrics of a running group add up to the slots");
+	expect_sum(self->members);
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What x86's drivers take from config and the other attributes, and what they reject. */
+#include "lib/require/privilege.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "tests/common/caps.h"
@@ -8,6 +9,7 @@
 #define INSTRUCTIONS_CODE 0xc0
 #define EVTSEL_USR (1 << 16)
 #define EVTSEL_OS (1 << 17)
+#define EVTSEL_ANY (1 << 21)
 
 #define SYSTEM_CALLS 1000
 /* getppid() takes fewer instructions than this in user space, and more in the kernel. */
@@ -60,6 +62,49 @@ TEST_F(config, usr_bit_is_ignored)
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_read(&self->e));
 	EXPECT_RESULT(&self->e, value, 0, "config cannot override exclude_user");
+}
+
+/* It counts the other thread of the core, whoever runs there. */
+TEST_F(config, any_thread_needs_privilege)
+{
+	if (arch_perfmon_version() < 3)
+		case_skip("needs version 3 of Intel's PMU");
+	if (has_capabilities(CAPABILITY(PERFMON)) && sysctl_get("perf_event_paranoid") > 2)
+		ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
+	if (!geteuid())
+		drop_privilege(0);
+	self->e.attr.type = target_pmu()->type;
+	self->e.attr.config = INSTRUCTIONS_CODE;
+	ASSERT_OK(event_open(&self->e));
+	self->e.attr.config |= EVTSEL_ANY;
+	EXPECT_ERRNO(event_open(&self->e), perf_is_permitted(0) ? 0 : EACCES,
+		     "AnyThread needs the permission for a CPU-wide event");
+}
+
+TEST_F(config, branch_stack_needs_hardware)
+{
+	if (pmu_capability("branches"))
+		case_skip("needs a PMU without a branch stack");
+	self->e.attr.sample_period = SEC;
+	self->e.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	self->e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
+	EXPECT_ERRNO(event_open(&self->e), EOPNOTSUPP, "a branch stack needs caps/branches");
+}
+
+TEST_F(config, freeze_on_smi_is_a_flag)
+{
+	char *path = xasprintf("%s/freeze_on_smi", target_pmu()->path);
+	long value, seen;
+
+	if (pmu_file_read_number(&value, "%s", path))
+		case_skip("needs Intel's freeze_on_smi");
+	for (int i = 0; i < 2; i++) {
+		value = !value;
+		ASSERT_OK(system_set(path, "%ld", value));
+		ASSERT_OK(pmu_file_read_number(&seen, "%s", path));
+		EXPECT_VALUE(seen, value, "freeze_on_smi reads back");
+	}
+	EXPECT_ERRNO(system_write(path, "2"), EINVAL, "freeze_on_smi is 0 or 1");
 }
 
 static void make_generic(struct event *e, u64 config)

@@ -2,6 +2,7 @@
 /* x86's general and fixed counters are those that CPUID lists, and each takes the events that fit. */
 #include "lib/test.h"
 #include "pmu/capacity.h"
+#include "tests/common/blocked.h"
 
 /* Linux's own code for the event of the third fixed counter. */
 #define REF_CYCLES_CODE 0x0300
@@ -144,7 +145,7 @@ TEST_F(x86, large_increment_takes_a_pair)
 		     "a large-increment event leaves two counters fewer");
 	for (unsigned int i = arch_counters() - 2; i; i--)
 		event_close(&members[i]);
-	ASSERT_OK(event_enable(members));
+	expect_run_after_cancels(members, capacity - 1);
 	event_close(members);
 	EXPECT_VALUE(ASSERT_OK(event_capacity(&plain)), capacity, "it gives both counters back");
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* CR4.PCE lets a process execute RDPMC while it has an event mapped, or as sysfs says. */
+#include <sched.h>
+#include <stdatomic.h>
+
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "pmu/user_read.h"
@@ -23,7 +26,7 @@ static void set_policy(enum policy policy)
 	char *path = xasprintf("%s/rdpmc", target_pmu()->path);
 	long current;
 
-	if (pmu_file_read_number(&current, "%s", path) || current != policy)
+	if (pmu_file_read_number(&current, "%s", path) || current != (long)policy)
 		ASSERT_OK(system_set(path, "%d", policy));
 	free(path);
 }
@@ -67,6 +70,42 @@ TEST_F(rdpmc, needs_a_mapped_event)
 	EXPECT_THAT(has_access(), "access lasts while any event is mapped");
 	event_close(&second);
 	EXPECT_THAT(!has_access(), "the last munmap() revokes access");
+}
+
+static atomic_int requests, replies;
+
+/* Stays on its CPU, so that no context switch loads CR4 for it. */
+static void check_without_sleeping(void *unused)
+{
+	for (int step = 1; step <= 2; step++) {
+		replies = step;
+		while (requests != step)
+			sched_yield();
+		EXPECT_VALUE(has_access(), step == 1,
+			     "a running thread follows mmap() and munmap()");
+	}
+}
+
+static void await_reply(int step)
+{
+	while (replies != step)
+		leave_cpu();
+}
+
+TEST_F(rdpmc, reaches_a_thread_on_another_cpu)
+{
+	struct child *thread = child_start_thread();
+
+	set_policy(WHILE_MAPPED);
+	move_to_cpu(thread->pid, target_other_cpu());
+	child_begin_call(thread, check_without_sleeping, NULL);
+	await_reply(1);
+	open_readable(&self->e);
+	requests = 1;
+	await_reply(2);
+	event_close(&self->e);
+	requests = 2;
+	child_end_call(thread);
 }
 
 TEST_F(rdpmc, is_not_granted_by_a_software_event)

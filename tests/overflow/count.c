@@ -121,7 +121,7 @@ TEST(periods_do_not_drift)
 {
 	struct ring ring;
 	struct event e;
-	u64 initial_skid, skid;
+	u64 initial_skid, skid, slack;
 
 	event_init_sampler(&e, &source_cycles, PERF_SAMPLE_READ);
 	ASSERT_OK(event_open(&e));
@@ -130,9 +130,10 @@ TEST(periods_do_not_drift)
 	initial_skid = min_skid(&e, &ring);
 	work_until(&e, e.result.value + 2ULL * PERIODS * e.attr.sample_period);
 	skid = min_skid(&e, &ring);
-	EXPECT_NOISY(&e, skid,
-		     preemption_bound(around(initial_skid, MAX_SKID(e.attr.sample_period) / 4),
-				      e.attr.sample_period),
+	/* A drift would have added up 2 * PERIODS skids, and the least of a few varies far less. */
+	slack = MIN(MAX_SKID(e.attr.sample_period) / 4,
+		    PERIODS / 2 * (initial_skid + LOOP_INSTRUCTIONS));
+	EXPECT_NOISY(&e, skid, preemption_bound(around(initial_skid, slack), e.attr.sample_period),
 		     "skid does not accumulate across periods");
 }
 
