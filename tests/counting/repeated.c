@@ -12,7 +12,8 @@ struct round {
 	/* The gains of this round. */
 	struct event_result result[MEMBERS];
 	struct range count, time;
-	u64 ns;
+	/* Of the whole round, and of its workload. */
+	u64 ns, work_ns;
 };
 
 FIXTURE(repeated)
@@ -50,7 +51,7 @@ static void run_round(struct event *members, unsigned int count, bool sleep, str
 	ASSERT_OK(event_enable(members));
 	work_ns = wall_ns();
 	source->work(round_work(source));
-	work_ns = wall_ns() - work_ns;
+	round->work_ns = work_ns = wall_ns() - work_ns;
 	if (context_switches() != switches)
 		work_ns = 0;
 	if (sleep)
@@ -76,14 +77,16 @@ static void run_round(struct event *members, unsigned int count, bool sleep, str
  */
 static void bound_by_fastest_round(const struct source *source, struct round *rounds)
 {
-	u64 min_ns = ~0ULL, min_value = ~0ULL;
+	u64 min_ns = ~0ULL, min_work_ns = ~0ULL, min_value = ~0ULL;
 
 	for (struct round *r = rounds; r < rounds + ROUNDS; r++) {
 		min_ns = MIN(min_ns, r->ns);
+		min_work_ns = MIN(min_work_ns, r->work_ns);
 		min_value = MIN(min_value, r->result->value);
 	}
 	for (struct round *r = rounds; r < rounds + ROUNDS; r++) {
-		u64 lost = hardware_count_in(source, r->ns - min_ns);
+		/* A short sleep can hide a slow workload in the time of the whole round. */
+		u64 lost = hardware_count_in(source, MAX(r->ns - min_ns, r->work_ns - min_work_ns));
 
 		if (source == &source_cycles)
 			r->count.max = MIN(r->count.max, min_value * MAX_LOOP_SLOWDOWN + lost);
