@@ -8,12 +8,26 @@ static bool needs_parameter(const struct event_entry *entry)
 	return strchr(entry->description, '?');
 }
 
+/* Intel's driver hides the formats of a kind of core that had no CPU online at boot. */
+static bool has_no_cpu(const struct event_entry *entry)
+{
+	const struct pmu_list *list = machine_pmus();
+
+	for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++) {
+		const char *rest = skip_prefix(entry->name, pmu->name);
+
+		if (rest && *rest == '/')
+			return pmu->core && !cpu_mask_count(&pmu->cpus);
+	}
+	return false;
+}
+
 static void expect_encodes(const struct event_entry *entry, void *seen)
 {
 	struct event_error error = { 0 };
 	bool encodes;
 
-	if (needs_parameter(entry))
+	if (needs_parameter(entry) || has_no_cpu(entry))
 		return;
 	*(bool *)seen = true;
 	encodes = case_event(entry->name, &error);

@@ -119,12 +119,15 @@ TEST_F(rdpmc, is_not_granted_by_a_software_event)
 
 TEST_F(rdpmc, follows_sysfs)
 {
+	struct event earlier = self->e;
+
 	set_policy(ALWAYS);
 	EXPECT_THAT(has_access(), "rdpmc=2 grants access without an event");
 	set_policy(WHILE_MAPPED);
 	EXPECT_THAT(!has_access(), "rdpmc=1 revokes that");
 	EXPECT_ERRNO(system_set(xasprintf("%s/rdpmc", target_pmu()->path), "%d", ALWAYS + 1),
 		     EINVAL, "rdpmc is 0, 1 or 2");
+	open_readable(&earlier);
 	set_policy(NEVER);
 	EXPECT_VALUE(open_readable(&self->e)->cap_user_rdpmc, 0, "rdpmc=0 clears cap_user_rdpmc");
 	EXPECT_THAT(!has_access(), "rdpmc=0 denies access to a mapped event");

@@ -27,24 +27,24 @@
 		.name = (guest),                                                                   \
 		X86_KERNEL,                                                                        \
 		.options =                                                                         \
-			"-M pc -m 512 -smp " #cpus " -cpu qemu64,pmu=on," cpu NOISE DETERMINISTIC, \
+			"-M pc -m 768 -smp " #cpus " -cpu qemu64,pmu=on," cpu NOISE DETERMINISTIC, \
 	}
 
 static const struct machine machines[] = {
 	{
 		.name = "arm64",
 		.qemu = "qemu-system-aarch64",
-		.options = "-M virt,dtb-randomness=off -smp 2 -m 512" ARM64_CPU DETERMINISTIC,
+		.options = "-M virt,dtb-randomness=off -smp 2 -m 768" ARM64_CPU DETERMINISTIC,
 		ARM64_KERNEL,
 	},
 	{
 		.name = "big-little",
-		.options = "-M virt,gic-version=3,its=off -smp 4 -m 512" ARM64_CPU DETERMINISTIC,
+		.options = "-M virt,gic-version=3,its=off -smp 4 -m 768" ARM64_CPU DETERMINISTIC,
 		ARM64_KERNEL,
 	},
 	{
 		.name = "arm64-vhe",
-		.options = ARM64_AT_EL2 " -smp 2 -m 512" ARM64_CPU DETERMINISTIC,
+		.options = ARM64_AT_EL2 " -smp 2 -m 768" ARM64_CPU DETERMINISTIC,
 		ARM64_KERNEL,
 	},
 	{
@@ -62,7 +62,7 @@ static const struct machine machines[] = {
 		.name = "riscv64",
 		.qemu = "qemu-system-riscv64",
 		/* With -icount, QEMU 7.2 lets a CPU that waits in the firmware starve the other. */
-		.options = "-M virt -cpu rv64,sscofpmf=on -smp 1 -m 512" DETERMINISTIC,
+		.options = "-M virt -cpu rv64,sscofpmf=on -smp 1 -m 768" DETERMINISTIC,
 		.kernel_args = "console=ttyS0",
 		.magic = "RSC\x05",
 		.magic_offset = 56,
@@ -70,7 +70,7 @@ static const struct machine machines[] = {
 	{
 		.name = "x86_64",
 		.qemu = "qemu-system-x86_64",
-		.options = "-M pc -cpu qemu64 -smp 2 -m 512" DETERMINISTIC,
+		.options = "-M pc -cpu qemu64 -smp 2 -m 768" DETERMINISTIC,
 		X86_KERNEL,
 	},
 	X86_PMU("skylake", 2, INTEL "model=94,x-pmu-version=4" BARE_METAL),
