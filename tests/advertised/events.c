@@ -11,15 +11,7 @@ static bool needs_parameter(const struct event_entry *entry)
 /* Intel's driver hides the formats of a kind of core that had no CPU online at boot. */
 static bool has_no_cpu(const struct event_entry *entry)
 {
-	const struct pmu_list *list = machine_pmus();
-
-	for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++) {
-		const char *rest = skip_prefix(entry->name, pmu->name);
-
-		if (rest && *rest == '/')
-			return pmu->core && !cpu_mask_count(&pmu->cpus);
-	}
-	return false;
+	return entry->pmu->core && !cpu_mask_count(&entry->pmu->cpus);
 }
 
 static void expect_encodes(const struct event_entry *entry, void *seen)

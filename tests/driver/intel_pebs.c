@@ -47,9 +47,9 @@ static void expect_each_record(struct event *e, struct ring *ring, const char *r
 
 	ASSERT_OK(event_read(e));
 	periods = e->result.value / e->attr.sample_period;
-	/* The record comes an event or two after the overflow. */
-	EXPECT_NOISY(e, count_records(ring, PERF_RECORD_SAMPLE),
-		     preemption_bound(between(saturating_sub(periods, 1), periods), 1), "%s", rule);
+	/* The record comes an event or two after the overflow, and no preemption loses one. */
+	EXPECT_VALUE(count_records(ring, PERF_RECORD_SAMPLE),
+		     between(saturating_sub(periods, 1), periods), "%s", rule);
 }
 
 TEST_F(pebs, full_buffer_loses_nothing)
@@ -98,7 +98,10 @@ TEST_F(pebs, events_share_the_buffer)
 	ASSERT_OK(event_disable(&ordinary));
 	expect_each_record(&self->e, &self->ring, "an event gets its own records");
 	expect_each_record(&other, &other_ring, "an event keeps its records when another stops");
-	expect_each_record(&ordinary, &ordinary_ring, "an ordinary event samples beside PEBS");
+	ASSERT_OK(event_read(&ordinary));
+	EXPECT_NOISY(&ordinary, count_records(&ordinary_ring, PERF_RECORD_SAMPLE),
+		     overflow_bound(&ordinary, ordinary.result.value, ordinary.attr.sample_period),
+		     "an ordinary event samples beside PEBS");
 }
 
 TEST_F(pebs, time_is_the_records)

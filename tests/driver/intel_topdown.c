@@ -138,7 +138,7 @@ TEST_F(topdown, group_read_updates_each_metric)
 	}
 }
 
-/* The slots for each cycle, with a read and a context switch after each unit of work. */
+/* The slots for each cycle, with a read after each unit of work, and a switch before some. */
 static u64 measure_width(struct event *slots, unsigned int metrics)
 {
 	struct event cycles;
@@ -150,9 +150,9 @@ static u64 measure_width(struct event *slots, unsigned int metrics)
 	ASSERT_OK(event_enable(slots));
 	for (int i = 0; i < READS; i++) {
 		source_work(&source_cycles, 1);
-		read_each(slots, 1 + metrics);
-		if (i % 2)
+		if (i % 3 == 1)
 			leave_cpu();
+		read_each(slots, 1 + metrics);
 	}
 	ASSERT_OK(event_disable(slots));
 	read_each(slots, 1 + metrics);
