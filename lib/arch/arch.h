@@ -104,6 +104,11 @@ struct arch_location {
 #define arch_fixed_counters() 0U
 #endif
 
+/* Whether QEMU's PMU counts only its own vCPU. */
+#ifndef ARCH_EMULATES_EACH_CPU
+#define ARCH_EMULATES_EACH_CPU 0
+#endif
+
 /* The version of Intel's architectural PMU, or 0. */
 #ifndef arch_perfmon_version
 #define arch_perfmon_version() 0U

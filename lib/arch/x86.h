@@ -5,6 +5,7 @@
 #include <cpuid.h>
 
 #define ARCH_LOOP_IS_EXACT 1
+#define ARCH_EMULATES_EACH_CPU 1
 
 /* From Intel's architectural leaf, AMD's PerfMonV2 leaf, or AMD's PerfCtrExtCore bit. */
 static inline unsigned int arch_counters(void)

@@ -50,7 +50,8 @@ u64 hardware_count_in(const struct source *source, u64 ns)
 
 bool counts_other_cpus(void)
 {
-	return target_is_emulated && cpu_mask_count(&machine_pmus()->online) > 1;
+	return target_is_emulated && !ARCH_EMULATES_EACH_CPU &&
+	       cpu_mask_count(&machine_pmus()->online) > 1;
 }
 
 /* The instructions that would fit into the time that was neither the loop nor sleep. */

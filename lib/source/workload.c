@@ -59,7 +59,7 @@ void work_counted_loop(u64 iterations)
 	ns = wall_ns() - start;
 	note_rate(iterations, ns);
 	overhead.work_loops += iterations;
-	if (!target_is_emulated || !iterations)
+	if (!target_is_emulated || ARCH_EMULATES_EACH_CPU || !iterations)
 		return;
 	for (all = ns / LOOP_INSTRUCTIONS; all >= 2 * iterations;)
 		all /= 2;

@@ -109,7 +109,7 @@ TEST_F(config, freeze_on_smi_is_a_flag)
 
 static void make_generic(struct event *e, u64 config)
 {
-	e->attr.config = (e->attr.config & ~PERF_HW_EVENT_MASK) | config;
+	e->attr.config = (e->attr.config & ~(u64)PERF_HW_EVENT_MASK) | config;
 }
 
 TEST_F(config, generic_events_are_those_in_sysfs)
