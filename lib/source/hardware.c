@@ -14,6 +14,9 @@ static bool counts_kernel;
 static void describe_hardware(const struct source *source, struct event *e)
 {
 	pmu_bind_generic(machine_pmus(), target_pmu(), &e->attr);
+	/* With several core PMUs, that looks into sysfs. */
+	if (machine_pmus()->cores > 1)
+		overhead_add_calls(10);
 	/* Apple's PMU cannot count a guest, and its driver requires exclude_guest. */
 	e->attr.exclude_guest = 1;
 }

@@ -185,6 +185,9 @@ TEST_F(rdpmc, clears_no_counter_in_use)
 	for (size_t i = 1; i < ARRAY_SIZE(events); i++) {
 		struct event *last = &events[ARRAY_SIZE(events) - 1];
 
+		/* Its counter becomes dirty, though it is in use again. */
+		ASSERT_OK(event_disable(last));
+		ASSERT_OK(event_enable(last));
 		event_close(&events[i - 1]);
 		child_work(child, &source_branches, 1);
 		ASSERT_OK(event_read(last));
@@ -193,6 +196,13 @@ TEST_F(rdpmc, clears_no_counter_in_use)
 				      (clock_ns(CLOCK_MONOTONIC) - begin) * MAX_CYCLES_PER_NS),
 			      "a counter in use is not cleared");
 	}
+}
+
+TEST_F(rdpmc, another_clock_has_no_time_zero)
+{
+	event_use_clock(&self->e, CLOCK_MONOTONIC);
+	EXPECT_VALUE(open_readable(&self->e)->cap_user_time_zero, 0,
+		     "time_zero converts the TSC to the perf clock alone");
 }
 
 TEST_HARNESS_MAIN
