@@ -11,7 +11,7 @@ self: programs $(SELF_TESTS) $(SELF_FIXTURES)
 $(O)/self/%: $(O)/obj/utils/selftest/%.o $(LIBRARIES)
 	$(link)
 
-check: ## lint, the project's own tests, the suite here and in two guests; installs what they need
+check: ## lint, the project's own tests, the suite here and in one guest; installs what they need
 	@O=$(O) utils/check/run.sh
 check-all: ## also the other guests, toolchains and harnesses, and a sample of the fault lab
 	@O=$(O) utils/check/run.sh --all

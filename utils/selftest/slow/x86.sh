@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
 # needs: qemu-system-x86 libglib2.0-dev ninja-build patch pkg-config zlib1g-dev
-# The whole suite on Intel's driver. slow/guests.sh has the other x86 guests.
+# The whole suite on Intel's driver. guests.sh has the other x86 guests.
 . utils/selftest/lib/check.sh || exit
 
 passes_on_skylake() {
