@@ -30,8 +30,9 @@ TEST(simultaneous_overflows)
 	unsigned int count;
 	u64 before;
 
-	source_need_every_overflow(&source_instructions);
+	source_use(&source_instructions);
 	target_need_x86_pmu();
+	source_need_every_overflow(&source_instructions);
 	count = source_capacity(&source_instructions);
 	/* A group starts at once, so that equal periods end together. */
 	for (unsigned int i = 0; i < count; i++) {
@@ -65,8 +66,9 @@ TEST(overflow_leaves_the_other_counters_alone)
 	struct event frequent, rare, counting;
 	struct ring ring;
 
-	event_init_sampler(&frequent, &source_instructions, 0);
+	source_use(&source_instructions);
 	target_need_x86_pmu();
+	event_init_sampler(&frequent, &source_instructions, 0);
 	source_need_events(&source_instructions, 3);
 	frequent.attr.disabled = 0;
 	rare = counting = frequent;
