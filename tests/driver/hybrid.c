@@ -8,6 +8,7 @@ FIXTURE(hybrid)
 {
 	/* The same event, for the case's PMU and for another. */
 	struct event own, other;
+	unsigned int other_type;
 	int other_cpu;
 };
 
@@ -24,6 +25,7 @@ FIXTURE_SETUP(hybrid)
 		if (!pmu->core || pmu == target_pmu() || !cpu_mask_count(&cpus))
 			continue;
 		self->other_cpu = cpu_mask_next(&cpus, -1);
+		self->other_type = pmu->type;
 		self->other = self->own;
 		self->other.attr.type = PERF_TYPE_HARDWARE;
 		self->other.attr.config = PERF_COUNT_HW_INSTRUCTIONS;
@@ -68,6 +70,10 @@ TEST_F(hybrid, cpu_must_be_one_of_the_pmus)
 		     "an event cannot be bound to a CPU of another PMU");
 	EXPECT_ERRNO(event_open_with_options(&self->other, 0, self->other_cpu, -1), 0,
 		     "an event can be bound to a CPU of its PMU");
+	self->other.attr.type = self->other_type;
+	self->other.attr.config = 0;
+	EXPECT_ERRNO(event_open_with_options(&self->other, 0, target_cpu(), -1), ENOENT,
+		     "a raw event cannot be bound to a CPU of another PMU");
 }
 
 TEST_F(hybrid, group_has_one_kind_of_core)
