@@ -12,6 +12,7 @@
 /* One page, of any size, at address 0. A store to the address after it exits to us. */
 #define RAM_BYTES 0x10000
 #define IPA_BITS 32
+#define GIC_ADDRESS 0x8000000
 
 /*
  * The guest runs with its MMU off, where data would be uncached, so it keeps none in memory.
@@ -108,36 +109,113 @@ static void add_memory(int machine)
 	ASSERT_OK(ioctl(machine, KVM_SET_USER_MEMORY_REGION, &region));
 }
 
-static void create(struct vm *vm, int kvm, unsigned int features)
+static void init_vcpu(const struct vm *vm, int vcpu)
 {
-	int machine = ASSERT_OK(
-		TEMP_FAILURE_RETRY(ioctl(kvm, KVM_CREATE_VM, KVM_VM_TYPE_ARM_IPA_SIZE(IPA_BITS))));
 	struct kvm_vcpu_init init;
 
-	add_memory(machine);
-	vm->vcpu = ASSERT_OK(ioctl(machine, KVM_CREATE_VCPU, 0));
-	vm->run = mmap(NULL, sizeof(*vm->run), PROT_READ | PROT_WRITE, MAP_SHARED, vm->vcpu, 0);
-	ASSERT_OK(vm->run);
-	ASSERT_OK(ioctl(machine, KVM_ARM_PREFERRED_TARGET, &init));
-	init.features[0] |= features;
-	ASSERT_OK(ioctl(vm->vcpu, KVM_ARM_VCPU_INIT, &init));
+	ASSERT_OK(ioctl(vm->machine, KVM_ARM_PREFERRED_TARGET, &init));
+	init.features[0] |= !!vm->pmu_version << KVM_ARM_VCPU_PMU_V3;
+	ASSERT_OK(ioctl(vcpu, KVM_ARM_VCPU_INIT, &init));
 }
 
-static int set_pmu_attribute(struct vm *vm, u64 attribute, const void *value)
+/* With a PMU if @vm has a pmu_version. */
+static void create(struct vm *vm, int kvm)
+{
+	vm->machine = ASSERT_OK(
+		TEMP_FAILURE_RETRY(ioctl(kvm, KVM_CREATE_VM, KVM_VM_TYPE_ARM_IPA_SIZE(IPA_BITS))));
+	add_memory(vm->machine);
+	vm->vcpu = ASSERT_OK(ioctl(vm->machine, KVM_CREATE_VCPU, 0));
+	vm->run = mmap(NULL, sizeof(*vm->run), PROT_READ | PROT_WRITE, MAP_SHARED, vm->vcpu, 0);
+	ASSERT_OK(vm->run);
+	init_vcpu(vm, vm->vcpu);
+}
+
+void vm_destroy(struct vm *vm)
+{
+	munmap(vm->run, sizeof(*vm->run));
+	close(vm->vcpu);
+	close(vm->machine);
+}
+
+int vm_add_vcpu(struct vm *vm)
+{
+	int vcpu = ASSERT_OK(ioctl(vm->machine, KVM_CREATE_VCPU, 1));
+
+	init_vcpu(vm, vcpu);
+	return vcpu;
+}
+
+static int device_attr(int fd, unsigned int request, unsigned int group, u64 attribute,
+		       const void *value)
 {
 	struct kvm_device_attr attr = {
-		.group = KVM_ARM_VCPU_PMU_V3_CTRL,
+		.group = group,
 		.attr = attribute,
 		.addr = (unsigned long)value,
 	};
 
-	return ioctl(vm->vcpu, KVM_SET_DEVICE_ATTR, &attr);
+	return ioctl(fd, request, &attr);
+}
+
+int vcpu_set_attribute(int vcpu, enum pmu_attribute attribute, const void *value)
+{
+	return device_attr(vcpu, KVM_SET_DEVICE_ATTR, KVM_ARM_VCPU_PMU_V3_CTRL, attribute, value);
+}
+
+int vcpu_get_attribute(int vcpu, enum pmu_attribute attribute, int *value)
+{
+	return device_attr(vcpu, KVM_GET_DEVICE_ATTR, KVM_ARM_VCPU_PMU_V3_CTRL, attribute, value);
+}
+
+int vcpu_has_attribute(int vcpu, enum pmu_attribute attribute)
+{
+	return device_attr(vcpu, KVM_HAS_DEVICE_ATTR, KVM_ARM_VCPU_PMU_V3_CTRL, attribute, NULL);
+}
+
+int vm_add_gic(struct vm *vm)
+{
+	const u64 distributor = GIC_ADDRESS, redistributors = 2 * GIC_ADDRESS;
+	struct kvm_create_device gic = { .type = KVM_DEV_TYPE_ARM_VGIC_V3 };
+	int created = ioctl(vm->machine, KVM_CREATE_DEVICE, &gic);
+
+	if (created && errno == ENODEV)
+		case_skip("needs a host with a GICv3");
+	ASSERT_OK(created);
+	ASSERT_OK(device_attr(gic.fd, KVM_SET_DEVICE_ATTR, KVM_DEV_ARM_VGIC_GRP_ADDR,
+			      KVM_VGIC_V3_ADDR_TYPE_DIST, &distributor));
+	ASSERT_OK(device_attr(gic.fd, KVM_SET_DEVICE_ATTR, KVM_DEV_ARM_VGIC_GRP_ADDR,
+			      KVM_VGIC_V3_ADDR_TYPE_REDIST, &redistributors));
+	return gic.fd;
+}
+
+void gic_init(int gic)
+{
+	ASSERT_OK(device_attr(gic, KVM_SET_DEVICE_ATTR, KVM_DEV_ARM_VGIC_GRP_CTRL,
+			      KVM_DEV_ARM_VGIC_CTRL_INIT, NULL));
+}
+
+bool gic_line_level(int gic, int irq)
+{
+	unsigned int levels = 0;
+
+	ASSERT_OK(
+		device_attr(gic, KVM_GET_DEVICE_ATTR, KVM_DEV_ARM_VGIC_GRP_LEVEL_INFO, 0, &levels));
+	return levels >> irq & 1;
+}
+
+void vm_restore(struct vm *vm, unsigned int reg, u64 value)
+{
+	struct kvm_one_reg one = { ARM64_SYS_REG(3, reg & 0x80 ? 3 : 0, reg & 0x40 ? 14 : 9,
+						 8 + (reg >> 3 & 7), reg & 7),
+				   (unsigned long)&value };
+
+	ASSERT_OK(ioctl(vm->vcpu, KVM_SET_ONE_REG, &one));
 }
 
 void vm_create(struct vm *vm)
 {
 	vm->pmu_version = 0;
-	create(vm, open_kvm(), 0);
+	create(vm, open_kvm());
 }
 
 void vm_create_with_pmu(struct vm *vm)
@@ -148,8 +226,9 @@ void vm_create_with_pmu(struct vm *vm)
 
 	if (!ASSERT_OK(ioctl(kvm, KVM_CHECK_EXTENSION, KVM_CAP_ARM_PMU_V3)))
 		case_skip("needs KVM_CAP_ARM_PMU_V3: boot without kvm-arm.mode=protected");
-	create(vm, kvm, 1 << KVM_ARM_VCPU_PMU_V3);
-	ASSERT_OK(set_pmu_attribute(vm, KVM_ARM_VCPU_PMU_V3_SET_PMU, &type));
+	vm->pmu_version = 1;
+	create(vm, kvm);
+	ASSERT_OK(vcpu_set_attribute(vm->vcpu, PMU_V3_SET_PMU, &type));
 	ASSERT_OK(ioctl(vm->vcpu, KVM_GET_ONE_REG, &id));
 	vm->pmu_version = dfr0 >> 8 & 0xf;
 	if (!vm->pmu_version)
@@ -164,7 +243,7 @@ int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool
 		.action = allow ? KVM_PMU_EVENT_ALLOW : KVM_PMU_EVENT_DENY,
 	};
 
-	return set_pmu_attribute(vm, KVM_ARM_VCPU_PMU_V3_FILTER, &filter);
+	return vcpu_set_attribute(vm->vcpu, PMU_V3_FILTER, &filter);
 }
 
 static u64 run_until_reply(struct vm *vm)
@@ -184,7 +263,17 @@ static u64 run_until_reply(struct vm *vm)
 void vm_boot(struct vm *vm)
 {
 	if (vm->pmu_version)
-		ASSERT_OK(set_pmu_attribute(vm, KVM_ARM_VCPU_PMU_V3_INIT, NULL));
+		ASSERT_OK(vcpu_set_attribute(vm->vcpu, PMU_V3_INIT, NULL));
+	run_until_reply(vm);
+}
+
+void vm_reset(struct vm *vm)
+{
+	/* KVM completes the last reply's store at the next KVM_RUN, and would skip an instruction. */
+	vm->run->immediate_exit = 1;
+	ioctl(vm->vcpu, KVM_RUN, 0);
+	vm->run->immediate_exit = 0;
+	init_vcpu(vm, vm->vcpu);
 	run_until_reply(vm);
 }
 
@@ -248,51 +337,28 @@ static __noreturn void skip(void)
 	case_skip("needs a build for arm64");
 }
 
-void vm_create(struct vm *vm)
-{
-	skip();
-}
-
-void vm_create_with_pmu(struct vm *vm)
-{
-	skip();
-}
-
-int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow)
-{
-	skip();
-}
-
-void vm_boot(struct vm *vm)
-{
-	skip();
-}
-
-void vm_work(struct vm *vm, enum level level, unsigned int units)
-{
-	skip();
-}
-
-u64 vm_read(struct vm *vm, unsigned int reg)
-{
-	skip();
-}
-
+/* clang-format off */
+void vm_create(struct vm *vm) { skip(); }
+void vm_create_with_pmu(struct vm *vm) { skip(); }
+void vm_destroy(struct vm *vm) { skip(); }
+int vm_add_vcpu(struct vm *vm) { skip(); }
+int vcpu_set_attribute(int vcpu, enum pmu_attribute attribute, const void *value) { skip(); }
+int vcpu_get_attribute(int vcpu, enum pmu_attribute attribute, int *value) { skip(); }
+int vcpu_has_attribute(int vcpu, enum pmu_attribute attribute) { skip(); }
+int vm_add_gic(struct vm *vm) { skip(); }
+void gic_init(int gic) { skip(); }
+bool gic_line_level(int gic, int irq) { skip(); }
+void vm_restore(struct vm *vm, unsigned int reg, u64 value) { skip(); }
+int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow) { skip(); }
+void vm_boot(struct vm *vm) { skip(); }
+void vm_reset(struct vm *vm) { skip(); }
+void vm_work(struct vm *vm, enum level level, unsigned int units) { skip(); }
+u64 vm_read(struct vm *vm, unsigned int reg) { skip(); }
 void vm_write_and_work(struct vm *vm, unsigned int reg, u64 value, enum level level,
-		       unsigned int units)
-{
-	skip();
-}
-
-bool vm_write_and_try_el0(struct vm *vm, unsigned int reg, u64 value)
-{
-	skip();
-}
-
-bool vm_pmu_interrupts(const struct vm *vm)
-{
-	skip();
-}
+		       unsigned int units) { skip(); }
+bool vm_write_and_try_el0(struct vm *vm, unsigned int reg, u64 value) { skip(); }
+bool vm_pmu_interrupts(const struct vm *vm) { skip(); }
+/* clang-format on */
 
 #endif
 

@@ -18,7 +18,7 @@ enum level {
 	(((op1) == 3) << 7 | ((crn) == 14) << 6 | ((crm) - 8) << 3 | (op2))
 
 struct vm {
-	int vcpu;
+	int machine, vcpu;
 	/* The guest's ID_AA64DFR0_EL1.PMUVer, or 0 for no PMU. */
 	unsigned int pmu_version;
 	struct kvm_run *run;
@@ -30,6 +30,32 @@ void vm_create_with_pmu(struct vm *vm);
 /* KVM_ARM_VCPU_PMU_V3_FILTER, before vm_boot(). Returns 0 or -1. */
 int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow);
 void vm_boot(struct vm *vm);
+
+/* The attributes of KVM_ARM_VCPU_PMU_V3_CTRL. */
+enum pmu_attribute {
+	PMU_V3_IRQ,
+	PMU_V3_INIT,
+	PMU_V3_FILTER,
+	PMU_V3_SET_PMU,
+	PMU_V3_UNKNOWN = 100
+};
+
+/* KVM_SET_, KVM_GET_ and KVM_HAS_DEVICE_ATTR. They return 0 or -1. */
+int vcpu_set_attribute(int vcpu, enum pmu_attribute attribute, const void *value);
+int vcpu_get_attribute(int vcpu, enum pmu_attribute attribute, int *value);
+int vcpu_has_attribute(int vcpu, enum pmu_attribute attribute);
+/* Returns a second vCPU like the first, which never runs. */
+int vm_add_vcpu(struct vm *vm);
+/* Returns a GICv3 in the kernel, or skips the case. gic_init() comes after the last vCPU. */
+int vm_add_gic(struct vm *vm);
+void gic_init(int gic);
+/* The level of the first vCPU's interrupt line @irq, which is a PPI. */
+bool gic_line_level(int gic, int irq);
+/* KVM_ARM_VCPU_INIT again, after which the guest runs until it takes requests. */
+void vm_reset(struct vm *vm);
+/* KVM_SET_ONE_REG for a SYSREG(), as a migration does before vm_boot(). */
+void vm_restore(struct vm *vm, unsigned int reg, u64 value);
+void vm_destroy(struct vm *vm);
 
 /* Each of these is one KVM_RUN. A unit of work is that of the hardware sources. */
 void vm_work(struct vm *vm, enum level level, unsigned int units);

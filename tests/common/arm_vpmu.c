@@ -24,7 +24,7 @@ void vpmu_start(struct vm *vm, const struct source *source)
 
 unsigned int vpmu_counters(struct vm *vm)
 {
-	return vm_read(vm, PMCR) >> 11 & 0x1f;
+	return vm_read(vm, PMCR) >> PMCR_N_SHIFT & 0x1f;
 }
 
 unsigned int vpmu_counter_for(const struct source *source)

@@ -12,6 +12,7 @@
 #define PMSWINC SYSREG(3, 9, 12, 4)
 #define PMSELR SYSREG(3, 9, 12, 5)
 #define PMCEID0 SYSREG(3, 9, 12, 6)
+#define PMCEID1 SYSREG(3, 9, 12, 7)
 #define PMCCNTR SYSREG(3, 9, 13, 0)
 #define PMXEVTYPER SYSREG(3, 9, 13, 1)
 #define PMXEVCNTR SYSREG(3, 9, 13, 2)
@@ -33,6 +34,7 @@
 #define PMCR_C 0x04
 #define PMCR_LC 0x40
 #define PMCR_LP 0x80
+#define PMCR_N_SHIFT 11
 #define PMUSERENR_EN 0x01
 
 /* PMEVTYPER's U and P bits. */

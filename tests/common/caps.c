@@ -12,11 +12,14 @@ long pmu_capability(const char *name)
 
 static long need_intel_capability(const char *name, long min, const char *feature)
 {
+	long value;
+
 	source_use(&source_instructions);
 	target_need_x86_pmu();
-	if (!arch_fixed_counters() || pmu_capability(name) < min)
+	value = pmu_capability(name);
+	if (!arch_fixed_counters() || value < min)
 		case_skip("needs Intel's %s", feature);
-	return pmu_capability(name);
+	return value;
 }
 
 void need_pebs(void)

@@ -5,12 +5,11 @@
 
 #define ONLINE "/sys/devices/system/cpu/cpu%d/online"
 
-static int set_online(int cpu, bool online)
+int cpu_make_spare(void)
 {
-	char path[64];
-
-	snprintf(path, sizeof(path), ONLINE, cpu);
-	return online ? system_write(path, "1") : system_set(path, "0");
+	/* Many machines cannot take the boot CPU offline. */
+	move_to_cpu(0, MIN(target_cpu(), target_other_cpu()));
+	return MAX(target_cpu(), target_other_cpu());
 }
 
 void cpu_take_offline(int cpu)
@@ -19,7 +18,7 @@ void cpu_take_offline(int cpu)
 
 	if (!pmu_file_exists(ONLINE, cpu))
 		case_skip("needs CONFIG_HOTPLUG_CPU");
-	written = set_online(cpu, false);
+	written = system_set(xasprintf(ONLINE, cpu), "0");
 	/* EBUSY and EPERM: the platform needs the CPU. ENOSPC: no other has room for its interrupts. */
 	if (written && (errno == EBUSY || errno == EPERM || errno == EOPNOTSUPP ||
 			errno == ENOSPC || errno == EROFS))
@@ -29,5 +28,14 @@ void cpu_take_offline(int cpu)
 
 void cpu_bring_online(int cpu)
 {
-	ASSERT_OK(set_online(cpu, true));
+	ASSERT_OK(system_write(xasprintf(ONLINE, cpu), "1"));
+}
+
+void cpu_restart_and_enter(void)
+{
+	int cpu = cpu_make_spare();
+
+	cpu_take_offline(cpu);
+	cpu_bring_online(cpu);
+	move_to_cpu(0, cpu);
 }

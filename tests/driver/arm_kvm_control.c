@@ -4,6 +4,7 @@
 #include "tests/common/arm_vpmu.h"
 
 #define START 0x12345678
+#define RESERVED_TYPE_BITS 0x000f0000
 
 FIXTURE(control)
 {
@@ -121,6 +122,67 @@ TEST(pmcr_resets_each_kind_of_counter)
 	}
 }
 
+TEST(pmcr_resets_a_running_counter)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	vpmu_program(&vm, 0, INST_RETIRED, (1ULL << 32) + START);
+	vm_work(&vm, EL1, 2);
+	overhead_restart();
+	vm_write_and_work(&vm, PMCR, PMCR_E | PMCR_P, EL0, 1);
+	EXPECT_NOISY_COUNTER(&vm, 0, &source_instructions, 1,
+			     "PMCR.P clears all bits of a counter, which counts on");
+}
+
+TEST(written_counter_counts_el0_at_once)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	vpmu_program(&vm, 0, INST_RETIRED, START);
+	vm_write_and_work(&vm, PMEVCNTR(0), 0, EL0, 1);
+	EXPECT_NOISY_COUNTER(&vm, 0, &source_instructions, 1,
+			     "a running counter that is written goes on counting EL0");
+}
+
+TEST(counters_start_and_stop_one_by_one)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	source_need_events(&source_instructions, 3);
+	overhead_restart();
+	for (unsigned int n = 0; n < 3; n++)
+		vpmu_program(&vm, n, INST_RETIRED, 0);
+	vm_write_and_work(&vm, PMCNTENCLR, COUNTER_BIT(0) | COUNTER_BIT(2), EL1, 1);
+	vm_write_and_work(&vm, PMCNTENSET, COUNTER_BIT(2), EL1, 1);
+	EXPECT_NOISY_COUNTER(&vm, 0, &source_instructions, 0,
+			     "PMCNTENSET starts only its counters");
+	EXPECT_NOISY_COUNTER(&vm, 1, &source_instructions, 2, "PMCNTENCLR stops only its counters");
+	EXPECT_NOISY_COUNTER(&vm, 2, &source_instructions, 1, "PMCNTENCLR stops each of them");
+}
+
+TEST(enable_bits_end_at_pmcr_n)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	vm_write(&vm, PMCR, 0);
+	vm_write(&vm, PMCNTENSET, UINT32_MAX);
+	EXPECT_VALUE(vm_read(&vm, PMCNTENSET),
+		     (COUNTER_BIT(vpmu_counters(&vm)) - 1) | COUNTER_BIT(CYCLE_COUNTER),
+		     "only counters that exist can be enabled");
+}
+
+TEST(pmceid_lists_what_kvm_emulates)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	EXPECT_THAT(vm_read(&vm, PMCEID0) >> CHAIN & 1, "KVM always has CHAIN");
+}
+
 TEST(pmuserenr_is_the_guests_own)
 {
 	struct vm vm;
@@ -185,6 +247,8 @@ TEST(event_number_has_all_its_bits)
 	vm_write(&vm, PMEVTYPER(0), number);
 	EXPECT_VALUE(vm_read(&vm, PMEVTYPER(0)), number,
 		     "evtCount has 10 bits, and 16 from FEAT_PMUv3p1 on");
+	vm_write(&vm, PMEVTYPER(0), RESERVED_TYPE_BITS);
+	EXPECT_VALUE(vm_read(&vm, PMEVTYPER(0)), 0, "reserved bits of a type read as 0");
 }
 
 TEST_HARNESS_MAIN

@@ -122,6 +122,34 @@ TEST(each_overflow_keeps_the_other_flags)
 		     "each counter that wraps has its flag");
 }
 
+TEST(chain_is_from_an_even_counter_to_the_next)
+{
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	if (vpmu_counters(&vm) < 3)
+		case_skip("needs three counters");
+	vpmu_program(&vm, 0, SW_INCR, WRAP - 1);
+	vpmu_program(&vm, 1, CHAIN, WRAP - 1);
+	vpmu_program(&vm, 2, CHAIN, 0);
+	vm_write(&vm, PMSWINC, COUNTER_BIT(0));
+	EXPECT_VALUE(vm_read(&vm, PMOVSSET), COUNTER_BIT(0) | COUNTER_BIT(1),
+		     "a chained counter overflows too");
+	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(2)), 0, "an odd counter carries into no other");
+	if (vm.pmu_version < PMUV3P5)
+		return;
+	vm_write(&vm, PMCR, PMCR_E | PMCR_LP);
+	vm_write(&vm, PMOVSCLR, UINT32_MAX);
+	vpmu_program(&vm, 1, CHAIN, 0);
+	vpmu_program(&vm, 0, SW_INCR, WRAP - 1);
+	vm_write(&vm, PMSWINC, COUNTER_BIT(0));
+	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(0)), WRAP, "SW_INCR counts with 64 bits");
+	EXPECT_VALUE(vm_read(&vm, PMOVSSET), 0, "with PMCR.LP it does not overflow at 32 bits");
+	vm_write(&vm, PMEVCNTR(0), -1);
+	vm_write(&vm, PMSWINC, COUNTER_BIT(0));
+	EXPECT_VALUE(vm_read(&vm, PMEVCNTR(1)), 0, "with PMCR.LP no counter is chained");
+}
+
 TEST(software_increment_overflows)
 {
 	struct vm vm;

@@ -8,7 +8,7 @@ FIXTURE(hybrid)
 {
 	/* The same event, for the case's PMU and for another. */
 	struct event own, other;
-	unsigned int other_type;
+	const struct pmu *other_pmu;
 	int other_cpu;
 };
 
@@ -25,7 +25,7 @@ FIXTURE_SETUP(hybrid)
 		if (!pmu->core || pmu == target_pmu() || !cpu_mask_count(&cpus))
 			continue;
 		self->other_cpu = cpu_mask_next(&cpus, -1);
-		self->other_type = pmu->type;
+		self->other_pmu = pmu;
 		self->other = self->own;
 		self->other.attr.type = PERF_TYPE_HARDWARE;
 		self->other.attr.config = PERF_COUNT_HW_INSTRUCTIONS;
@@ -70,7 +70,7 @@ TEST_F(hybrid, cpu_must_be_one_of_the_pmus)
 		     "an event cannot be bound to a CPU of another PMU");
 	EXPECT_ERRNO(event_open_with_options(&self->other, 0, self->other_cpu, -1), 0,
 		     "an event can be bound to a CPU of its PMU");
-	self->other.attr.type = self->other_type;
+	self->other.attr.type = self->other_pmu->type;
 	self->other.attr.config = 0;
 	EXPECT_ERRNO(event_open_with_options(&self->other, 0, target_cpu(), -1), ENOENT,
 		     "a raw event cannot be bound to a CPU of another PMU");
@@ -90,6 +90,40 @@ TEST_F(hybrid, group_has_one_kind_of_core)
 		     "a software leader cannot have siblings of two core PMUs");
 }
 
+/* What perf did before there were two kinds of core must go on to mean the big one. */
+TEST_F(hybrid, plain_types_mean_the_big_core)
+{
+	const struct pmu *big = pmu_find(machine_pmus(), "cpu_core");
+
+	target_need_x86_pmu();
+	if (!EXPECT_THAT(big, "a hybrid Intel CPU has cpu_core"))
+		return;
+	EXPECT_VALUE(big->type, PERF_TYPE_RAW, "cpu_core has PERF_TYPE_RAW");
+	self->own.attr.config &= PERF_HW_EVENT_MASK;
+	ASSERT_OK(event_open(&self->own));
+	source_work(&source_instructions, 1);
+	ASSERT_OK(event_read(&self->own));
+	if (big == target_pmu())
+		EXPECT_NOISY_COUNT(&self->own, 1, "an event without a PMU type is cpu_core's");
+	else
+		EXPECT_RESULT(&self->own, running, 0, "an event without a PMU type is cpu_core's");
+}
+
+TEST_F(hybrid, each_kind_lists_its_own_events)
+{
+	const struct named_event *retiring;
+	const struct pmu *small;
+
+	target_need_x86_pmu();
+	small = self->other_pmu->type == PERF_TYPE_RAW ? target_pmu() : self->other_pmu;
+	EXPECT_THAT(!pmu_file_exists("%s/events/slots", small->path), "a small core has no slots");
+	EXPECT_THAT(!pmu_file_exists("%s/events/mem-loads-aux", small->path),
+		    "a small core has no mem-loads-aux");
+	retiring = must(case_event(xasprintf("%s/topdown-retiring/", small->name), NULL));
+	EXPECT_THAT(retiring->event.attr.config & 0xff,
+		    "a small core's topdown events are ordinary ones, with an event code");
+}
+
 static bool is_listed(int cpu)
 {
 	char text[1024];
@@ -103,10 +137,10 @@ static bool is_listed(int cpu)
 /* Arm's PMUs list their offline CPUs too. */
 TEST_F(hybrid, cpus_follow_hotplug)
 {
-	int cpu = MAX(target_cpu(), target_other_cpu());
+	int cpu;
 
 	target_need_x86_pmu();
-	move_to_cpu(0, MIN(target_cpu(), target_other_cpu()));
+	cpu = cpu_make_spare();
 	cpu_take_offline(cpu);
 	EXPECT_THAT(!is_listed(cpu), "an offline CPU leaves its PMU's cpus");
 	cpu_bring_online(cpu);

@@ -4,6 +4,8 @@
 
 #include "lib/test.h"
 #include "tests/common/caps.h"
+#include "tests/common/hotplug.h"
+#include "tests/common/x86.h"
 
 /* Enough for a full stack of the rarest branch. The event takes one overflow. */
 #define PERIOD 2000
@@ -33,7 +35,9 @@ struct branch {
 
 #ifdef __x86_64__
 void take_each_branch(unsigned long iterations);
-extern const struct branch branches[BRANCHES];
+/* Calls a function that yields, and then takes no branch for more than a PERIOD. */
+void yield_in_a_call(void);
+extern const struct branch branches[BRANCHES + 1];
 
 /* No branch goes to the instruction after it. */
 asm(".pushsection .text\n"
@@ -50,21 +54,31 @@ asm(".pushsection .text\n"
     "    ret\n"
     "20: ret\n"
     "21: ret\n"
+    "yield_in_a_call:\n"
+    "30: call 31f\n"
+    "    ret\n"
+    "    .fill 8, 1, 0xcc\n"
+    "31: mov $24, %eax; syscall\n" /* sched_yield() */
+    "    .fill 16000, 1, 0x90\n"
+    "    ret\n"
     ".section .data.rel.ro\n"
     ".balign 8\n"
     "branches: .quad 10b, 20b, 20b, 11b, 11b, 21b, 21b, 12b, 13b, 14b, 14b, 15b, 16b, 10b\n"
+    ".quad 30b, 31b\n"
     ".popsection");
 #else
-static const struct branch branches[BRANCHES];
+static const struct branch branches[BRANCHES + 1];
 
 static void take_each_branch(unsigned long iterations)
 {
 	case_skip("needs a 64-bit program");
 }
-#endif
 
-/* The shortest period that each Intel core takes. */
-#define SHORTEST_PERIOD 128
+static void yield_in_a_call(void)
+{
+	take_each_branch(0);
+}
+#endif
 
 FIXTURE(lbr)
 {
@@ -93,6 +107,7 @@ FILTER(call, CALL, 1 << CALL);
 FILTER(ind_call, IND_CALL, 1 << INDIRECT_CALL);
 FILTER(ind_jump, IND_JUMP, 1 << INDIRECT_JUMP);
 FILTER(cond, COND, 1 << CONDITIONAL);
+FILTER(call_or_cond, CALL | PERF_SAMPLE_BRANCH_COND, 1 << CALL | 1 << CONDITIONAL);
 FIXTURE_VARIANT_ADD(lbr, with_pebs) { PERF_SAMPLE_BRANCH_ANY, (1 << BRANCHES) - 1, 2 };
 
 /* Returns the depth of the stack. */
@@ -172,7 +187,9 @@ TEST_F(lbr, has_the_selected_branches)
 		if (!EXPECT_VALUE(entries[i].from, branches[branch].from,
 				  "entry %zu is the selected branch before the one above it", i) ||
 		    !EXPECT_VALUE(entries[i].to, branches[branch].to, "an entry has its target") ||
-		    !EXPECT_VALUE((u64)entries[i].type, types[branch], "an entry has its type"))
+		    !EXPECT_VALUE((u64)entries[i].type, types[branch], "an entry has its type") ||
+		    !EXPECT_VALUE(entries[i].predicted + entries[i].mispred, 1,
+				  "a branch is predicted or mispredicted"))
 			return;
 }
 
@@ -243,6 +260,119 @@ TEST(interrupt_freezes_the_stack)
 		     "the PMI's handler does not overwrite the stack");
 }
 
+TEST(kernel_stack_has_no_user_branch)
+{
+	struct ring ring;
+	struct event e;
+
+	init_lbr(&e, 0);
+	REQUIRE(kernel_counting);
+	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_ANY;
+	start(&e, &ring, 1);
+	take_each_branch(ITERATIONS);
+	/* An interrupt has its source there. */
+	EXPECT_VALUE(count_entries(&ring, is_in_loop), between(0, 1),
+		     "PERF_SAMPLE_BRANCH_KERNEL leaves out the branches of user space");
+}
+
+/* The next overflow falls into take_each_branch(), and its stack must be full of that. */
+static void expect_fresh_stack(struct event *e, struct ring *ring, long depth, const char *rule)
+{
+	u64 switches = context_switches();
+
+	count_records(ring, PERF_RECORD_SAMPLE);
+	ASSERT_OK(event_set_period(e, PERIOD));
+	ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_REFRESH, 1));
+	take_each_branch(ITERATIONS);
+	if (context_switches() != switches)
+		case_too_noisy("a context switch has emptied the branch stack");
+	/* The driver drops the return from an interrupt. */
+	EXPECT_VALUE(count_entries(ring, is_in_loop), between(depth - 1, depth), "%s", rule);
+}
+
+TEST(each_sample_has_a_new_stack)
+{
+	unsigned int samples = 0;
+	struct record record;
+	struct ring ring;
+	struct event e;
+	size_t count;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
+	e.attr.sample_type |= PERF_SAMPLE_IP;
+	start(&e, &ring, 4);
+	take_each_branch(PERIOD / BRANCHES);
+	work_loop(4 * PERIOD / LOOP_INSTRUCTIONS);
+	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE)) {
+		const struct perf_branch_entry *newest = entries_of(&record, &count);
+
+		samples += count && is_workload_address(newest->from);
+	}
+	EXPECT_VALUE(samples, between(1, 3), "the LBR records again after each PMI");
+}
+
+TEST(filter_is_held_until_its_last_event_goes)
+{
+	struct event first, second, other;
+	long depth = init_lbr(&first, PERF_SAMPLE_BRANCH_COND);
+	struct ring ring;
+
+	source_need_events(&source_instructions, 3);
+	first.attr.sample_period = SEC;
+	second = other = first;
+	other.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
+	if (!open_pinned(&first))
+		case_skip("another program holds the LBR");
+	EXPECT_THAT(open_pinned(&second), "two events with one filter share the LBR");
+	event_close(&first);
+	EXPECT_THAT(!open_pinned(&other), "another filter waits for the last of them");
+	event_close(&other);
+	event_close(&second);
+	other.attr.disabled = 1;
+	ASSERT_OK(event_open(&other));
+	ring_attach(&ring, &other, RING_BYTES);
+	expect_fresh_stack(&other, &ring, depth, "the next event gets its own filter");
+}
+
+TEST(outlasts_another_user)
+{
+	struct event e, other;
+	long depth = init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
+	struct ring ring;
+
+	source_need_events(&source_instructions, 2);
+	e.attr.sample_period = SEC;
+	other = e;
+	open_pinned(&e);
+	ring_attach(&ring, &e, RING_BYTES);
+	open_enabled(&other);
+	event_close(&other);
+	expect_fresh_stack(&e, &ring, depth, "closing one event leaves the LBR to the other");
+}
+
+TEST(survives_hotplug)
+{
+	struct ring ring;
+	struct event e;
+	long depth = init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
+
+	cpu_restart_and_enter();
+	ASSERT_OK(event_open(&e));
+	ring_attach(&ring, &e, RING_BYTES);
+	expect_fresh_stack(&e, &ring, depth, "the LBR works on a CPU that has been offline");
+}
+
+TEST(call_stack_takes_no_other_filter)
+{
+	struct event e;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_CALL_STACK);
+	if (event_open(&e) && errno == EOPNOTSUPP)
+		case_skip("needs the LBR's call stack mode");
+	e.attr.branch_sample_type |= PERF_SAMPLE_BRANCH_COND;
+	EXPECT_ERRNO(event_open(&e), EINVAL, "a call stack has no conditional branches");
+}
+
 static void start_recording(struct event *e)
 {
 	init_lbr(e, PERF_SAMPLE_BRANCH_ANY);
@@ -257,7 +387,7 @@ TEST(new_event_starts_with_an_empty_stack)
 	struct ring ring;
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
-	e.attr.sample_period = SHORTEST_PERIOD;
+	e.attr.sample_period = MAX_SHORTEST_PERIOD;
 	start_recording(&earlier);
 	take_each_branch(ITERATIONS / 100);
 	event_close(&earlier);
@@ -286,7 +416,7 @@ TEST(context_switch_empties_the_stack)
 	struct event e;
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
-	e.attr.sample_period = SHORTEST_PERIOD;
+	e.attr.sample_period = MAX_SHORTEST_PERIOD;
 	child = child_start();
 	child_begin_call(child, fill_the_stack_and_yield, NULL);
 	start(&e, &ring, YIELDS);
@@ -296,6 +426,36 @@ TEST(context_switch_empties_the_stack)
 	}
 	child_end_call(child);
 	EXPECT_VALUE(count_entries(&ring, is_in_loop), 0, "a stack has no branch of another task");
+}
+
+TEST(call_stack_survives_a_context_switch)
+{
+	struct child *child;
+	struct ring ring;
+	struct event e;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_CALL_STACK);
+	if (event_open(&e) && errno == EOPNOTSUPP)
+		case_skip("needs the LBR's call stack mode");
+	ring_attach(&ring, &e, RING_BYTES);
+	child = child_start();
+	child_begin_call(child, fill_the_stack_and_yield, NULL);
+	/* The scheduler need not run the child at each yield. */
+	for (int i = 0; i < YIELDS; i++) {
+		const struct perf_branch_entry *newest;
+		struct record record;
+		size_t count;
+
+		ASSERT_OK(event_set_period(&e, PERIOD));
+		ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_REFRESH, 1));
+		yield_in_a_call();
+		ASSERT_RECORD(&ring, &record, SAMPLE, "the function generates a sample");
+		newest = entries_of(&record, &count);
+		if (!EXPECT_VALUE(count ? newest->from : 0, branches[BRANCHES].from,
+				  "the last call tops the stack after a context switch"))
+			break;
+	}
+	child_end_call(child);
 }
 
 TEST_HARNESS_MAIN

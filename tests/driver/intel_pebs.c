@@ -4,12 +4,15 @@
 #include "pmu/user_read.h"
 #include "tests/common/caps.h"
 #include "tests/common/hotplug.h"
+#include "tests/common/throttle.h"
+#include "tests/common/x86.h"
 
 #define PERIODS 16
 /* A large buffer takes no interrupt for a record, so the period can be short. A prime. */
 #define SHORT_PERIOD 10007
 /* More than the driver's 64 KB hold of Skylake's records. */
 #define MANY_RECORDS 700
+#define MIN_PEBS_COUNTERS 4
 
 FIXTURE(pebs)
 {
@@ -136,10 +139,171 @@ TEST_F(pebs, time_is_the_records)
 	}
 }
 
+TEST_F(pebs, time_is_by_the_perf_clock)
+{
+	struct record before, sample, after;
+
+	self->e.attr.sample_type |= PERF_SAMPLE_TIME;
+	self->e.attr.sample_id_all = self->e.attr.comm = 1;
+	start(&self->e, &self->ring);
+	emit_comm(0);
+	work_periods(&self->e, 1);
+	ASSERT_OK(event_read(&self->e));
+	emit_comm(1);
+	ASSERT_RECORD(&self->ring, &before, COMM, "a new name has a record");
+	ASSERT_RECORD(&self->ring, &sample, SAMPLE, "read() drains the buffer");
+	if (EXPECT_THAT(next_record_of(&self->ring, &after, PERF_RECORD_COMM),
+			"a new name has a record"))
+		EXPECT_VALUE(sample.origin.time, between(before.origin.time, after.origin.time),
+			     "a record's TSC is converted to the time of other records");
+}
+
+/* Whether the records of a few periods are in the ring buffer with no drain. */
+static bool samples_at_once(struct event *e, struct ring *ring)
+{
+	u64 switches = context_switches();
+	unsigned int samples;
+
+	ASSERT_OK(event_read(e));
+	count_records(ring, PERF_RECORD_SAMPLE);
+	work_periods(e, 2);
+	samples = count_records(ring, PERF_RECORD_SAMPLE);
+	if (context_switches() != switches)
+		case_too_noisy("a context switch has drained the buffer");
+	return samples;
+}
+
+TEST_F(pebs, buffer_is_large_while_each_event_allows_it)
+{
+	struct event prompt = self->e;
+
+	source_need_events(&source_instructions, 2);
+	require_result(source_probe_unshared(&source_instructions));
+	prompt.attr.sample_period = SEC;
+	prompt.attr.wakeup_events = 1;
+	start(&self->e, &self->ring);
+	EXPECT_THAT(!samples_at_once(&self->e, &self->ring), "a large buffer takes no interrupt");
+	open_enabled(&prompt);
+	EXPECT_THAT(samples_at_once(&self->e, &self->ring),
+		    "beside an event with wakeup_events, each record interrupts");
+	event_close(&prompt);
+	leave_cpu();
+	EXPECT_THAT(!samples_at_once(&self->e, &self->ring), "the buffer is large again");
+}
+
+TEST_F(pebs, field_that_no_record_has_needs_an_interrupt)
+{
+	static const u64 fields[] = { PERF_SAMPLE_CALLCHAIN, PERF_SAMPLE_READ };
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		self->e.attr.sample_type = PERF_SAMPLE_IP | fields[i];
+		start(&self->e, &self->ring);
+		EXPECT_THAT(samples_at_once(&self->e, &self->ring),
+			    "sample_type %#llx is filled in at each record", fields[i]);
+		ring_unmap(&self->ring);
+		event_close(&self->e);
+	}
+}
+
+TEST_F(pebs, sample_is_of_user_space_wherever_it_is_drained)
+{
+	struct record record;
+
+	self->e.attr.sample_type |= PERF_SAMPLE_PERIOD | PERF_SAMPLE_DATA_SRC;
+	for (int level = 1; level <= pmu_capability("max_precise"); level++) {
+		self->e.attr.precise_ip = level;
+		start(&self->e, &self->ring);
+		work_periods(&self->e, 3);
+		ASSERT_OK(event_disable(&self->e));
+		for (int i = 0; i < 2; i++) {
+			ASSERT_RECORD(&self->ring, &record, SAMPLE, "each period has a record");
+			EXPECT_VALUE(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
+				     PERF_RECORD_MISC_USER, "the cpumode is the record's");
+			EXPECT_THAT(is_workload_address(record.sample.ip), "so is the ip");
+			EXPECT_VALUE(record.sample.period, self->e.attr.sample_period,
+				     "a sample has its period");
+			EXPECT_VALUE(record.sample.data_source & PERF_MEM_OP_NA, PERF_MEM_OP_NA,
+				     "an instruction is no memory operation");
+		}
+		ring_unmap(&self->ring);
+		event_close(&self->e);
+	}
+}
+
+TEST_F(pebs, callchain_is_the_interrupts)
+{
+	struct record record;
+
+	self->e.attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
+	start(&self->e, &self->ring);
+	work_periods(&self->e, 1);
+	ASSERT_RECORD(&self->ring, &record, SAMPLE, "the record interrupts");
+	if (EXPECT_VALUE(record.sample.callchain.count, at_least(2), "a callchain has a frame"))
+		EXPECT_THAT(is_workload_address(record.sample.callchain.words[1]),
+			    "a precise sample's callchain starts in the loop");
+}
+
+TEST_F(pebs, is_throttled)
+{
+	event_init_high_rate(&self->e, &source_instructions);
+	self->e.attr.precise_ip = 2;
+	self->e.attr.wakeup_events = 1;
+	ASSERT_OK(event_open(&self->e));
+	throttle_at(&self->e, &self->ring, 4);
+	expect_throttling(&self->e, &self->ring, 4);
+}
+
+TEST_F(pebs, counter_is_handed_on_without_it)
+{
+	for (int large = 0; large < 2; large++) {
+		struct event ordinary;
+		struct record record;
+
+		/* Never on a fixed counter. */
+		event_init_sampler(&self->e, &source_branches, PERF_SAMPLE_IP);
+		ordinary = self->e;
+		self->e.attr.precise_ip = 2;
+		self->e.attr.wakeup_events = !large;
+		open_enabled(&self->e);
+		source_work(&source_branches, 1);
+		event_close(&self->e);
+		start(&ordinary, &self->ring);
+		EXPECT_THAT(work_until_record(&ordinary, &self->ring), "the next event interrupts");
+		ASSERT_RECORD(&self->ring, &record, SAMPLE, "the next event samples");
+		EXPECT_VALUE(record.header.misc & PERF_RECORD_MISC_EXACT_IP, 0,
+			     "the next event does not use PEBS");
+		ring_unmap(&self->ring);
+		event_close(&ordinary);
+	}
+}
+
+TEST_F(pebs, works_on_each_counter)
+{
+	unsigned int count = MIN(source_capacity(&source_branches), MIN_PEBS_COUNTERS);
+	struct event members[MIN_PEBS_COUNTERS];
+	struct ring rings[MIN_PEBS_COUNTERS];
+
+	if (!pmu_model_is("skylake") && arch_perfmon_version() < 5)
+		case_skip("needs PEBS on each general counter");
+	for (unsigned int i = 0; i < count; i++) {
+		members[i] = self->e;
+		members[i].attr.sample_period = SHORT_PERIOD + 1009 * i;
+		start(&members[i], &rings[i]);
+	}
+	work_periods(members, MANY_RECORDS / 2);
+	for (unsigned int i = 0; i < count; i++) {
+		ASSERT_OK(event_disable(&members[i]));
+		ASSERT_OK(event_read(&members[i]));
+		if (!inactive_ns(&members[i]))
+			expect_each_record(&members[i], &rings[i], "each counter has its records");
+	}
+}
+
 TEST_F(pebs, context_switch_drains_the_buffer)
 {
 	struct child *child = child_start();
 	u64 own = 0, childs = 0, unit;
+	struct event prompt = self->e;
 	struct record record;
 
 	source_need_cpu_wide(&source_instructions);
@@ -148,6 +312,10 @@ TEST_F(pebs, context_switch_drains_the_buffer)
 	ASSERT_OK(event_open_with_cpu(&self->e, target_cpu()));
 	ring_attach(&self->ring, &self->e, 8 * RING_BYTES);
 	ASSERT_OK(event_enable(&self->e));
+	/* While this one is there, the driver needs no callback at a switch. */
+	prompt.attr.wakeup_events = 1;
+	open_enabled(&prompt);
+	event_close(&prompt);
 	child_work(child, &source_instructions, 6);
 	source_work(&source_instructions, 2);
 	ASSERT_OK(event_disable(&self->e));
@@ -250,14 +418,9 @@ TEST_F(pebs, survives_the_last_close)
 
 TEST_F(pebs, survives_hotplug)
 {
-	int cpu = MAX(target_cpu(), target_other_cpu());
-
 	/* The buffers exist while any event does. */
 	ASSERT_OK(event_open(&(struct event) { .attr = self->e.attr }));
-	move_to_cpu(0, MIN(target_cpu(), target_other_cpu()));
-	cpu_take_offline(cpu);
-	cpu_bring_online(cpu);
-	move_to_cpu(0, cpu);
+	cpu_restart_and_enter();
 	start(&self->e, &self->ring);
 	work_periods(&self->e, PERIODS);
 	ASSERT_OK(event_disable(&self->e));

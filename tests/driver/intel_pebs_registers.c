@@ -24,7 +24,7 @@ enum {
 	R8 = 16,
 	R15 = 23
 };
-#define MARKED (1 << AX | 1 << CX | 1 << DX | 1 << DI | 0x7f << R8)
+#define MARKED (1 << AX | 1 << CX | 1 << DX | 1 << DI | 1 << BP | 0x7f << R8)
 #define MARK(n) (0x1234567800 + (n))
 
 /*
@@ -39,15 +39,18 @@ static struct arch_location increment_in_pairs(u64 iterations)
 	register u64 r14 asm("r14") = MARK(R8 + 6), r15 asm("r15") = iterations;
 	u64 rbx = 0, rsi = 0;
 
-	asm volatile("1: .rept %c3\n"
+	/* The compiler may need RBP back. */
+	asm volatile("movq %%rbp, %%xmm0; movabs %4, %%rbp\n"
+		     "1: .rept %c3\n"
 		     "inc %0; inc %1\n"
 		     ".endr\n"
 		     "dec %2; jnz 1b\n"
-		     "lea 1b(%%rip), %0; mov %%rsp, %1"
+		     "movq %%xmm0, %%rbp; lea 1b(%%rip), %0; mov %%rsp, %1"
 		     : "+b"(rbx), "+S"(rsi), "+r"(r15)
-		     : "i"(PAIRS), "a"(MARK(AX)), "c"(MARK(CX)), "d"(MARK(DX)), "D"(MARK(DI)),
-		       "r"(r8), "r"(r9), "r"(r10), "r"(r11), "r"(r12), "r"(r13), "r"(r14)
-		     : "cc");
+		     : "i"(PAIRS), "i"(MARK(BP)), "a"(MARK(AX)), "c"(MARK(CX)), "d"(MARK(DX)),
+		       "D"(MARK(DI)), "r"(r8), "r"(r9), "r"(r10), "r"(r11), "r"(r12), "r"(r13),
+		       "r"(r14)
+		     : "cc", "xmm0");
 	return (struct arch_location) { .ip = rbx, .sp = rsi };
 }
 

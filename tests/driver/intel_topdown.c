@@ -2,12 +2,15 @@
 /* Intel's topdown metrics are shares of the slots, and count only in a group that slots lead. */
 #include "lib/test.h"
 #include "pmu/file.h"
+#include "pmu/user_read.h"
 #include "tests/common/blocked.h"
+#include "tests/common/x86.h"
 
 #define METRICS 4
 /* PERF_METRICS has 8 bits for each share. */
 #define METRIC_STEPS 255
-#define EVTSEL_EDGE (1 << 18)
+/* The user page's index for PERF_METRICS. */
+#define METRICS_INDEX ((1 << 29) + 1)
 #define READS 6
 
 FIXTURE(topdown)
@@ -105,6 +108,70 @@ TEST_F(topdown, a_metric_stops_alone)
 	ASSERT_OK(event_read(slots));
 	EXPECT_RESULT(slots, value, at_least(source_instructions.per_unit),
 		      "slots count on when a metric is disabled");
+}
+
+TEST_F(topdown, metrics_take_no_counter)
+{
+	unsigned int capacity = source_capacity(&source_branches);
+	struct event *slots = self->members, twin = slots[1], others[MAX_COUNTERS];
+
+	source_need_events(&source_instructions, capacity + 1);
+	group_open(slots, 1 + METRICS);
+	EXPECT_ERRNO(event_open_with_group(&twin, slots->fd), EINVAL,
+		     "a group has each metric once");
+	for (unsigned int i = 0; i <= capacity; i++) {
+		event_init_source(&others[i], i ? &source_branches : &source_instructions);
+		others[i].attr.disabled = 0;
+		if (!EXPECT_ERRNO(event_open_with_group(&others[i], slots->fd), 0,
+				  "a topdown group has room for each other counter"))
+			return;
+	}
+	ASSERT_OK(event_enable(slots));
+	source_work(&source_instructions, 1);
+	ASSERT_OK(event_disable(slots));
+	read_each(slots, 1 + METRICS);
+	read_each(others, capacity + 1);
+	expect_sum(slots);
+	for (unsigned int i = 0; i <= capacity; i++)
+		EXPECT_NOISY_COUNT(&others[i], 1, "each counter counts beside the metrics");
+}
+
+TEST_F(topdown, user_page_names_the_two_registers)
+{
+	struct event *slots = self->members;
+	const struct perf_event_mmap_page *page;
+
+	group_open(slots, 2);
+	for (int i = 0; i < 2; i++) {
+		ASSERT_OK(event_map_page(&slots[i]));
+		ASSERT_OK(event_enable(slots));
+		page = slots[i].mmap_buffer;
+		if (!page->cap_user_rdpmc)
+			case_skip("no user counter access: see the PMU's rdpmc");
+		EXPECT_VALUE(page->index, i ? METRICS_INDEX : FIXED_COUNTER(3),
+			     "slots are the fourth fixed counter, and a metric is in PERF_METRICS");
+	}
+}
+
+TEST_F(topdown, next_group_starts_at_zero)
+{
+	struct event *slots = self->members;
+	u64 first = 0;
+
+	for (int round = 0; round < 2; round++) {
+		group_open(slots, 1 + METRICS);
+		ASSERT_OK(event_enable(slots));
+		if (!round)
+			source_work(&source_cycles, 4);
+		ASSERT_OK(event_disable(slots));
+		read_each(slots, 1 + METRICS);
+		if (round)
+			EXPECT_RESULT(slots, value, between(1, first / 4),
+				      "a new group has nothing of the last one's slots");
+		first = slots->result.value;
+		for (int i = METRICS; i >= 0; i--)
+			event_close(&slots[i]);
+	}
 }
 
 TEST_F(topdown, cancelled_group_keeps_no_metric)

@@ -4,18 +4,11 @@
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "tests/common/caps.h"
-
-/* Intel's and AMD's event select registers agree in these. */
-#define INSTRUCTIONS_CODE 0xc0
-#define EVTSEL_USR (1 << 16)
-#define EVTSEL_OS (1 << 17)
-#define EVTSEL_ANY (1 << 21)
+#include "tests/common/x86.h"
 
 #define SYSTEM_CALLS 1000
 /* getppid() takes fewer instructions than this in user space, and more in the kernel. */
 #define SYSTEM_CALL_INSTRUCTIONS 30
-/* Broadwell's limit_period, which is the longest. */
-#define MAX_SHORTEST_PERIOD 128
 /* No core's clock exceeds its nominal frequency by more. */
 #define MAX_TURBO_RATIO 8
 /* PERF_REG_X86_XMM0, which takes two bits. */
@@ -36,17 +29,10 @@ FIXTURE_TEARDOWN(config)
 {
 }
 
-static void open_raw(struct event *e, u64 config)
-{
-	e->attr.type = target_pmu()->type;
-	e->attr.config = config;
-	e->attr.disabled = 0;
-	ASSERT_OK(event_open(e));
-}
-
 TEST_F(config, os_bit_is_ignored)
 {
-	open_raw(&self->e, INSTRUCTIONS_CODE | EVTSEL_OS);
+	make_raw(&self->e, INSTRUCTIONS_CODE | EVTSEL_OS);
+	open_enabled(&self->e);
 	source_work(&source_instructions, 1);
 	for (int i = 0; i < SYSTEM_CALLS; i++)
 		getppid();
@@ -58,7 +44,8 @@ TEST_F(config, os_bit_is_ignored)
 TEST_F(config, usr_bit_is_ignored)
 {
 	self->e.attr.exclude_user = 1;
-	open_raw(&self->e, INSTRUCTIONS_CODE | EVTSEL_USR);
+	make_raw(&self->e, INSTRUCTIONS_CODE | EVTSEL_USR);
+	open_enabled(&self->e);
 	source_work(&source_instructions, 1);
 	ASSERT_OK(event_read(&self->e));
 	EXPECT_RESULT(&self->e, value, 0, "config cannot override exclude_user");
@@ -73,8 +60,7 @@ TEST_F(config, any_thread_needs_privilege)
 		ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
 	if (!geteuid())
 		drop_privilege(0);
-	self->e.attr.type = target_pmu()->type;
-	self->e.attr.config = INSTRUCTIONS_CODE;
+	make_raw(&self->e, INSTRUCTIONS_CODE);
 	ASSERT_OK(event_open(&self->e));
 	self->e.attr.config |= EVTSEL_ANY;
 	EXPECT_ERRNO(event_open(&self->e), perf_is_permitted(0) ? 0 : EACCES,
@@ -170,11 +156,14 @@ TEST_F(config, ref_cycles_count_by_either_name)
 /* AMD's GuestOnly bit has no effect in a guest, so only Intel's driver is given it alone. */
 TEST_F(config, exclude_host_counts_nothing)
 {
-	for (int alone = 0; alone <= !!arch_fixed_counters(); alone++) {
-		struct event excluding = self->e;
+	/* On a fixed counter, and on a general one. */
+	for (int round = 0; round < (arch_fixed_counters() ? 4 : 2); round++) {
+		struct event excluding;
 
+		event_init_source(&self->e, round % 2 ? &source_branches : &source_instructions);
+		excluding = self->e;
 		excluding.attr.exclude_host = 1;
-		excluding.attr.exclude_guest = !alone;
+		excluding.attr.exclude_guest = round < 2;
 		excluding.attr.disabled = self->e.attr.disabled = 0;
 		ASSERT_OK(event_open(&excluding));
 		source_work(&source_instructions, 1);
@@ -273,6 +262,35 @@ TEST_F(config, offcore_registers_are_shared)
 		ASSERT_OK(event_read(&sibling));
 		EXPECT_RESULT(&sibling, running, at_least(1), "a closed event frees its register");
 		event_close(&sibling);
+	}
+}
+
+/* The NMI handler does nothing while the driver counts no event, so a wrong count silences it. */
+TEST_F(config, refused_and_closed_events_leave_no_trace)
+{
+	struct ring ring;
+	struct event e;
+
+	event_init_sampler(&e, &source_instructions, 0);
+	open_enabled(&e);
+	ring_attach(&ring, &e, RING_BYTES);
+	for (int round = 0; round < 6; round++) {
+		struct event other = { .attr = e.attr };
+
+		other.attr.disabled = 1;
+		if (round % 2 && pmu_capability("branches")) {
+			other.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
+			other.attr.branch_sample_type =
+				PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
+			if (!event_open(&other))
+				event_close(&other);
+		} else {
+			make_generic(&other, PERF_COUNT_HW_MAX);
+			EXPECT_ERRNO(event_open(&other), EINVAL,
+				     "an unknown generic event is refused");
+		}
+		count_records(&ring, PERF_RECORD_SAMPLE);
+		EXPECT_THAT(work_until_record(&e, &ring), "an event samples whatever others do");
 	}
 }
 

@@ -2,26 +2,15 @@
 /* x86's general and fixed counters are those that CPUID lists, and each takes the events that fit. */
 #include "lib/test.h"
 #include "pmu/capacity.h"
+#include "pmu/file.h"
 #include "tests/common/blocked.h"
+#include "tests/common/x86.h"
 
-/* Linux's own code for the event of the third fixed counter. */
-#define REF_CYCLES_CODE 0x0300
-/* In the user page's index, as RDPMC takes it. */
-#define FIXED_COUNTER(n) ((1 << 30 | (n)) + 1)
 /* Alder Lake's CPUID has what both kinds of core have, and a big core has two more. */
 #define MAX_HIDDEN_COUNTERS 2
-/* Broadwell's limit_period, which is the longest. */
-#define MAX_SHORTEST_PERIOD 128
-#define AMD_FLOPS_CODE 0xff03
-
-static bool is_zen(void)
-{
-#if defined(__x86_64__) || defined(__i386__)
-	return __builtin_cpu_is("amd") && !__builtin_cpu_is("amdfam15h");
-#else
-	return false;
-#endif
-}
+/* Each big core of a hybrid CPU has so many. */
+#define BIG_CORE_COUNTERS 8
+#define PERIODS 4
 
 FIXTURE(x86)
 {
@@ -58,18 +47,15 @@ static unsigned int fill_general_counters(struct event *members)
 	return count;
 }
 
-static void need_fixed_counters(unsigned int count)
-{
-	if (arch_fixed_counters() < count)
-		case_skip("needs Intel's fixed counters");
-}
-
 TEST_F(x86, general_counters_match_cpuid)
 {
-	unsigned int hidden = machine_pmus()->cores > 1 ? MAX_HIDDEN_COUNTERS : 0;
+	unsigned int hidden = 0, least = arch_counters();
 
-	EXPECT_VALUE(fill_general_counters(self->members),
-		     between(arch_counters(), arch_counters() + hidden),
+	if (machine_pmus()->cores > 1 && target_pmu()->type == PERF_TYPE_RAW) {
+		hidden = MAX_HIDDEN_COUNTERS;
+		least = MAX(least, BIG_CORE_COUNTERS);
+	}
+	EXPECT_VALUE(fill_general_counters(self->members), between(least, arch_counters() + hidden),
 		     "a group may use each general counter that CPUID lists, and no more");
 }
 
@@ -137,10 +123,9 @@ TEST_F(x86, large_increment_takes_a_pair)
 	struct event *members = self->members, plain = *members;
 	unsigned int capacity = source_capacity(&source_branches);
 
-	if (!is_zen())
+	if (!cpuid_is_zen())
 		case_skip("needs AMD's Zen");
-	members->attr.type = target_pmu()->type;
-	members->attr.config = AMD_FLOPS_CODE;
+	make_raw(members, AMD_FLOPS_CODE);
 	EXPECT_VALUE(fill_general_counters(members), arch_counters() - 1,
 		     "a large-increment event leaves two counters fewer");
 	for (unsigned int i = arch_counters() - 2; i; i--)
@@ -156,8 +141,7 @@ TEST_F(x86, ref_cycles_need_their_fixed_counter)
 	const struct perf_event_mmap_page *page;
 
 	need_fixed_counters(3);
-	leader->attr.type = target_pmu()->type;
-	leader->attr.config = REF_CYCLES_CODE;
+	make_raw(leader, REF_CYCLES_CODE);
 	leader->attr.disabled = 0;
 	sibling = *leader;
 	page = open_readable(leader);
@@ -230,6 +214,45 @@ TEST_F(x86, shortest_period_overflows)
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT(&e, value, between(e.attr.sample_period, source_instructions.per_unit / 2),
 		      "the event stops at that overflow, with a count that has not wrapped");
+}
+
+TEST_F(x86, each_fixed_counter_overflows)
+{
+	static const u64 codes[] = { INSTRUCTIONS_CODE, 0x003c, REF_CYCLES_CODE, SLOTS_CODE };
+	unsigned int count = MIN(arch_fixed_counters(), ARRAY_SIZE(codes) - 1);
+
+	need_fixed_counters(1);
+	count += pmu_file_exists("%s/events/slots", target_pmu()->path);
+	/* It may hold the counter of cycles or of reference cycles. */
+	if (settings.intrusive && nmi_watchdog_is_on())
+		ASSERT_OK(sysctl_set("nmi_watchdog", 0));
+	for (unsigned int n = 0; n < count; n++) {
+		struct ring ring;
+		struct event e;
+
+		event_init_sampler(&e, &source_cycles, 0);
+		make_raw(&e, codes[n]);
+		/* A cycle has up to eight slots. */
+		e.attr.sample_period *= codes[n] == SLOTS_CODE ? 8 : 1;
+		if (!open_pinned(&e))
+			continue;
+		ring_attach(&ring, &e, RING_BYTES);
+		while (e.result.value < PERIODS * e.attr.sample_period) {
+			u64 before = e.result.value;
+
+			work_events(&source_cycles, source_period(&source_cycles));
+			ASSERT_OK(event_read(&e));
+			if (!EXPECT_RESULT(&e, value, at_least(before + 1), "counter %u counts", n))
+				return;
+		}
+		ASSERT_OK(event_disable(&e));
+		ASSERT_OK(event_read(&e));
+		EXPECT_NOISY(&e, count_records(&ring, PERF_RECORD_SAMPLE),
+			     overflow_bound(&e, e.result.value, e.attr.sample_period),
+			     "the event of fixed counter %u overflows once per period", n);
+		ring_unmap(&ring);
+		event_close(&e);
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -7,6 +7,7 @@
 #include "pmu/file.h"
 #include "pmu/user_read.h"
 #include "tests/common/user_access.h"
+#include "tests/common/x86.h"
 
 enum policy {
 	NEVER,
@@ -133,6 +134,43 @@ TEST_F(rdpmc, follows_sysfs)
 	EXPECT_THAT(!has_access(), "rdpmc=0 denies access to a mapped event");
 }
 
+TEST_F(rdpmc, follows_each_change_of_sysfs)
+{
+	/* Each policy comes after each one. */
+	static const enum policy walk[] = { NEVER,	  NEVER,  WHILE_MAPPED, WHILE_MAPPED,
+					    ALWAYS,	  ALWAYS, NEVER,	ALWAYS,
+					    WHILE_MAPPED, NEVER,  WHILE_MAPPED };
+	char *path = xasprintf("%s/rdpmc", target_pmu()->path);
+
+	for (size_t i = 0; i < ARRAY_SIZE(walk); i++) {
+		struct event e = self->e;
+		long seen;
+
+		ASSERT_OK(system_set(path, "%d", walk[i]));
+		ASSERT_OK(pmu_file_read_number(&seen, "%s", path));
+		EXPECT_VALUE(seen, walk[i], "rdpmc reads back");
+		EXPECT_VALUE(has_access(), walk[i] == ALWAYS, "only rdpmc=2 needs no event");
+		EXPECT_VALUE(!!open_readable(&e)->index, walk[i] != NEVER,
+			     "only rdpmc=0 hides the index");
+		EXPECT_VALUE(has_access(), walk[i] != NEVER, "only rdpmc=0 denies a mapped event");
+		event_close(&e);
+	}
+	EXPECT_ERRNO(system_write(path, "on"), EINVAL, "rdpmc is a number");
+}
+
+TEST_F(rdpmc, event_without_access_grants_none)
+{
+	struct event denied = self->e;
+
+	set_policy(NEVER);
+	open_readable(&denied);
+	set_policy(WHILE_MAPPED);
+	EXPECT_THAT(!has_access(), "an event that was opened at rdpmc=0 grants no access");
+	open_readable(&self->e);
+	event_close(&denied);
+	EXPECT_THAT(has_access(), "its munmap() revokes none");
+}
+
 static void count_on_every_counter(void *unused)
 {
 	unsigned int capacity = source_capacity(&source_branches);
@@ -162,6 +200,31 @@ TEST_F(rdpmc, leaks_no_other_tasks_count)
 	/* Those beyond the capacity are in use. */
 	EXPECT_VALUE(nonzero, between(0, saturating_sub(arch_counters(), capacity)),
 		     "unused counters are cleared for a task that has access");
+}
+
+static void count_instructions(void *unused)
+{
+	struct event e;
+
+	event_init_source(&e, &source_instructions);
+	open_enabled(&e);
+	source_work(&source_instructions, 1);
+	event_close(&e);
+}
+
+TEST_F(rdpmc, leaks_no_fixed_counter)
+{
+	struct child *child = child_start();
+	uint64_t raw = 1;
+
+	need_fixed_counters(1);
+	require_result(source_probe_unshared(&source_instructions));
+	set_policy(WHILE_MAPPED);
+	event_init_source(&self->e, &source_branches);
+	open_readable(&self->e);
+	child_call(child, count_instructions, NULL);
+	EXPECT_THAT(can_read(FIXED_COUNTER(0), &raw), "mmap() grants access to each counter");
+	EXPECT_VALUE(raw, 0, "an unused fixed counter is cleared for a task that has access");
 }
 
 /* A CPU's events stay on their counters through the context switch that clears the others. */

@@ -104,7 +104,8 @@ TEST(spares_an_event_within_the_limit)
 	open_throttled(&e, &ring, &source_cycles, PER_TICK);
 	ASSERT_OK(event_set_period(&e, e.attr.sample_period *= 4));
 	for (int ticks = 0; ticks < PER_TICK; ticks++) {
-		ASSERT_OK(event_enable(&e));
+		/* One overflow, however many cycles a piece of the workload takes. */
+		ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_REFRESH, 1));
 		work_until_record(&e, &ring);
 		ASSERT_OK(event_disable(&e));
 		EXPECT_NOISY(&e, count_records(&ring, PERF_RECORD_THROTTLE),

@@ -15,9 +15,7 @@ FIXTURE_SETUP(hotplug)
 {
 	REQUIRE(intrusive);
 	source_need_events(variant->source, 2);
-	/* Many machines cannot take the boot CPU offline. */
-	self->cpu = MAX(target_cpu(), target_other_cpu());
-	move_to_cpu(0, MIN(target_cpu(), target_other_cpu()));
+	self->cpu = cpu_make_spare();
 }
 
 FIXTURE_TEARDOWN(hotplug)

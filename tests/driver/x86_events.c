@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The generic events and sysfs's formats have the encodings of Intel's and AMD's manuals. */
+#include "lib/test.h"
+#include "pmu/file.h"
+#include "tests/common/x86.h"
+
+#define CACHE_EVENT(cache, op, result)                                    \
+	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##op << 8 | \
+	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
+
+FIXTURE(events)
+{
+	struct event e;
+};
+
+FIXTURE_SETUP(events)
+{
+	event_init_source(&self->e, &source_branches);
+	target_need_x86_pmu();
+	if (!arch_perfmon_version() && !cpuid_is_zen())
+		case_skip("needs Intel's architectural PMU, or AMD's Zen");
+}
+
+FIXTURE_TEARDOWN(events)
+{
+}
+
+static bool is_listed(const char *name)
+{
+	return pmu_file_exists("%s/events/%s", target_pmu()->path, name);
+}
+
+static u64 listed_config(const char *name)
+{
+	const struct named_event *listed;
+	char terms[128];
+
+	/* By its name, a hybrid PMU's event would be the generic one. */
+	ASSERT_OK(pmu_file_read(terms, sizeof(terms), "%s/events/%s", target_pmu()->path, name));
+	listed = must(case_event(xasprintf("%s/%s/", target_pmu()->name, terms), NULL));
+	return listed->event.attr.config;
+}
+
+TEST_F(events, generic_ones_have_their_codes)
+{
+	/* In the order of CPUID's bits. Linux lists the third under a name of its own choice. */
+	static const struct {
+		const char *name;
+		u64 intel, zen;
+	} rows[] = {
+		{ "cpu-cycles", 0x003c, 0x0076 },
+		{ "instructions", 0x00c0, 0x00c0 },
+		{ "bus-cycles", 0x013c },
+		{ "cache-references", 0x4f2e, 0xff60 },
+		{ "cache-misses", 0x412e, 0x0964 },
+		{ "branch-instructions", 0x00c4, 0x00c2 },
+		{ "branch-misses", 0x00c5, 0x00c3 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		bool intel = arch_perfmon_version();
+		bool has = intel ? cpuid_architectural_events() >> i & 1 : rows[i].zen;
+
+		/* The driver replaces the one that Nehalem marks absent. */
+		if (intel && !has && pmu_model_is("nehalem"))
+			continue;
+		if (EXPECT_VALUE(is_listed(rows[i].name), has,
+				 "sysfs lists %s exactly if the CPU has it", rows[i].name) &&
+		    has)
+			EXPECT_VALUE(listed_config(rows[i].name),
+				     intel ? rows[i].intel : rows[i].zen,
+				     "%s has the manual's code", rows[i].name);
+	}
+}
+
+TEST_F(events, formats_are_the_event_select_registers)
+{
+	static const char *const rows[][2] = {
+		{ "edge", "config:18" },
+		{ "inv", "config:23" },
+		{ "cmask", "config:24-31" },
+		/* A wider one has more ranges after these. */
+		{ "event", "config:0-7" },
+		{ "umask", "config:8-15" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		char text[64];
+
+		ASSERT_OK(pmu_file_read(text, sizeof(text), "%s/format/%s", target_pmu()->path,
+					rows[i][0]));
+		text[strcspn(text, ",")] = '\0';
+		EXPECT_VALUE(text, rows[i][1], "format/%s has the manual's bits", rows[i][0]);
+	}
+}
+
+static void make_cache_event(struct event *e, u64 config)
+{
+	e->attr.type = PERF_TYPE_HW_CACHE;
+	e->attr.config = config;
+	pmu_bind_generic(machine_pmus(), target_pmu(), &e->attr);
+}
+
+TEST_F(events, cache_table_has_gaps)
+{
+	unsigned int opened = 0, absent = 0;
+
+	make_cache_event(&self->e, CACHE_EVENT(L1I, WRITE, ACCESS));
+	EXPECT_ERRNO(event_open(&self->e), EINVAL, "the instruction cache is never written");
+	for (u64 cache = 0; cache < PERF_COUNT_HW_CACHE_MAX; cache++) {
+		for (u64 op = 0; op < PERF_COUNT_HW_CACHE_OP_MAX; op++) {
+			make_cache_event(&self->e, cache | op << 8);
+			if (event_open(&self->e))
+				absent += errno == ENOENT;
+			else
+				opened++;
+			event_close(&self->e);
+		}
+	}
+	if (!opened)
+		case_skip("the driver has no cache events for this model");
+	EXPECT_VALUE(absent, at_least(1), "a cache event that the CPU lacks is ENOENT");
+}
+
+/* From Golden Cove on, it is an event of its own. */
+TEST_F(events, branch_loads_are_branches)
+{
+	if (arch_perfmon_version() > 4 || pmu_model_is("sapphire_rapids") ||
+	    pmu_model_is("granite_rapids"))
+		case_skip("needs a core on which branch-loads are the retired branches");
+	make_cache_event(&self->e, CACHE_EVENT(BPU, READ, ACCESS));
+	self->e.attr.disabled = 0;
+	if (event_open(&self->e) && errno == ENOENT)
+		case_skip("the driver has no cache events for this model");
+	source_work(&source_branches, 2);
+	ASSERT_OK(event_read(&self->e));
+	EXPECT_NOISY_COUNT(&self->e, 2, "a cache event counts with its table's code");
+}
+
+TEST_F(events, last_level_cache_takes_offcore_registers)
+{
+	static const u64 configs[] = { CACHE_EVENT(LL, READ, ACCESS), CACHE_EVENT(LL, READ, MISS),
+				       CACHE_EVENT(LL, WRITE, ACCESS) };
+	struct event members[ARRAY_SIZE(configs)];
+
+	if (!pmu_model_is("skylake") && !pmu_model_is("sapphire_rapids"))
+		case_skip("needs Skylake or Sapphire Rapids");
+	for (size_t i = 0; i < ARRAY_SIZE(configs); i++) {
+		members[i] = self->e;
+		make_cache_event(&members[i], configs[i]);
+	}
+	if (event_open(members) && errno == ENXIO)
+		case_skip("the hypervisor has no MSR_OFFCORE_RSP");
+	members[1].attr.disabled = members[2].attr.disabled = 0;
+	EXPECT_ERRNO(event_open_with_group(&members[1], members->fd), 0,
+		     "two LLC events take one register each");
+	EXPECT_ERRNO(event_open_with_group(&members[2], members->fd), EINVAL,
+		     "a third LLC event has no register");
+}
+
+/* No Intel core retires 16 instructions in a cycle, so this counts each one. */
+TEST_F(events, inv_and_cmask_reach_the_counter)
+{
+	struct event members[2];
+
+	need_fixed_counters(1);
+	group_init_source(members, 2, &source_cycles);
+	make_raw(&members[1], INSTRUCTIONS_CODE | EVTSEL_INV | EVTSEL_CMASK(16));
+	group_open(members, 2);
+	ASSERT_OK(event_enable(members));
+	source_work(&source_cycles, 2);
+	ASSERT_OK(event_disable(members));
+	read_each(members, 2);
+	EXPECT_NOISY_SAME(&members[1], members, "fewer than 16 instructions retire in each cycle");
+}
+
+TEST_F(events, pmc_width_is_the_counters)
+{
+	EXPECT_VALUE(open_readable(&self->e)->pmc_width, cpuid_counter_width(),
+		     "pmc_width is what CPUID says");
+}
+
+/* On Intel, branches with a period of 1 mean BTS, which takes no counter. */
+TEST_F(events, bts_is_chosen_at_the_open)
+{
+	struct event *e = &self->e;
+
+	need_fixed_counters(1);
+	e->attr.sample_period = SEC;
+	ASSERT_OK(event_open(e));
+	EXPECT_ERRNO(event_set_period(e, 1), EINVAL, "a new period cannot turn an event into BTS");
+	REQUIRE(kernel_counting);
+	e->attr.sample_period = 1;
+	e->attr.exclude_kernel = 0;
+	EXPECT_THAT(event_open(e) && (errno == EOPNOTSUPP || errno == EINVAL),
+		    "BTS does not trace the kernel");
+}
+
+TEST_F(events, load_latency_needs_its_auxiliary_event)
+{
+	struct event aux = self->e, *loads = &self->e;
+
+	if (!is_listed("mem-loads-aux") || !is_listed("mem-loads"))
+		case_skip("sysfs does not list mem-loads-aux");
+	make_raw(&aux, listed_config("mem-loads-aux"));
+	make_raw(loads, listed_config("mem-loads"));
+	loads->attr.sample_period = SEC;
+	loads->attr.sample_type = PERF_SAMPLE_DATA_SRC;
+	if (event_open(loads) && errno == ENXIO)
+		case_skip("the hypervisor has no MSR_PEBS_LD_LAT_THRESHOLD");
+	EXPECT_ERRNO(event_open(loads), ENODATA, "a load's data source needs mem-loads-aux");
+	ASSERT_OK(event_open(&aux));
+	EXPECT_ERRNO(event_open_with_group(loads, aux.fd), 0, "mem-loads-aux may lead mem-loads");
+}
+
+TEST_HARNESS_MAIN
