@@ -65,6 +65,9 @@ TEST_F(wrap, interrupts_while_flag_and_enable_are_set)
 	EXPECT_THAT(!vm_pmu_interrupts(vm), "PMINTENCLR lowers the interrupt");
 	vm_write(vm, PMINTENSET, bit);
 	EXPECT_THAT(vm_pmu_interrupts(vm), "PMINTENSET raises a pending interrupt");
+	vm_write(vm, PMCNTENCLR, bit);
+	EXPECT_THAT(vm_pmu_interrupts(vm), "a disabled counter's overflow stays pending");
+	vm_write(vm, PMCNTENSET, bit);
 	vm_write(vm, PMCR, 0);
 	EXPECT_THAT(!vm_pmu_interrupts(vm), "no interrupt without PMCR.E");
 	vm_write(vm, PMCR, PMCR_E);

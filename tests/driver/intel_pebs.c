@@ -243,14 +243,18 @@ TEST_F(pebs, callchain_is_the_interrupts)
 			    "a precise sample's callchain starts in the loop");
 }
 
-TEST_F(pebs, is_throttled)
+TEST(is_throttled)
 {
-	event_init_high_rate(&self->e, &source_instructions);
-	self->e.attr.precise_ip = 2;
-	self->e.attr.wakeup_events = 1;
-	ASSERT_OK(event_open(&self->e));
-	throttle_at(&self->e, &self->ring, 4);
-	expect_throttling(&self->e, &self->ring, 4);
+	struct ring ring;
+	struct event e;
+
+	need_pebs();
+	event_init_high_rate(&e, &source_instructions);
+	e.attr.precise_ip = 2;
+	e.attr.wakeup_events = 1;
+	ASSERT_OK(event_open(&e));
+	throttle_at(&e, &ring, 4);
+	expect_throttling(&e, &ring, 4);
 }
 
 TEST_F(pebs, counter_is_handed_on_without_it)

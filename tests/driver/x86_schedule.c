@@ -104,10 +104,7 @@ TEST_F(schedule, events_come_and_go_at_random)
 	}
 }
 
-/*
- * Leaves the next event for instructions a general counter. A new flexible event for branches, which
- * has fewer counters to choose from, then takes that one, while the pinned event stays active.
- */
+/* Leaves the next event for instructions a general counter. */
 static void hold_the_fixed_counter(void)
 {
 	struct event holder;
@@ -116,13 +113,17 @@ static void hold_the_fixed_counter(void)
 	open_pinned(&holder);
 }
 
-static void displace(void)
+/*
+ * Moves a pinned event for instructions, which stays active. An event for branches has fewer counters
+ * to choose from, and so takes the first. The next one for instructions makes it move back.
+ */
+static void displace(int round)
 {
-	struct event branches;
+	struct event e;
 
-	event_init_source(&branches, &source_branches);
-	open_enabled(&branches);
-	event_close(&branches);
+	event_init_source(&e, round % 2 ? &source_instructions : &source_branches);
+	open_enabled(&e);
+	event_close(&e);
 }
 
 TEST_F(schedule, moved_event_keeps_its_period)
@@ -137,10 +138,7 @@ TEST_F(schedule, moved_event_keeps_its_period)
 	ring_attach(&ring, &e, RING_BYTES);
 	for (int quarter = 1; quarter <= 4 * PERIODS + 3; quarter++) {
 		work_until(&e, quarter * e.attr.sample_period / 4);
-		displace();
-		/* This puts it back. */
-		if (quarter % 2)
-			leave_cpu();
+		displace(quarter);
 	}
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_read(&e));
@@ -162,13 +160,16 @@ TEST_F(schedule, moved_event_stays_throttled)
 	throttle_at(&e, &ring, 2);
 	ASSERT_OK(event_enable(&e));
 	work_until_throttled(&e, &ring);
-	ASSERT_RECORD(&ring, NULL, SAMPLE, "the overflow that throttles an event has its sample");
-	displace();
-	work_events(&source_instructions, 2 * e.attr.sample_period);
-	if (next_record(&ring, &record))
-		EXPECT_VALUE(record.header.type, PERF_RECORD_UNTHROTTLE,
-			     "a move to another counter does not start a throttled event");
-	work_until_throttled(&e, &ring);
+	for (int round = 0; round < 4; round++) {
+		ASSERT_RECORD(&ring, NULL, SAMPLE,
+			      "the overflow that throttles an event has its sample");
+		displace(round);
+		work_events(&source_instructions, 2 * e.attr.sample_period);
+		if (next_record(&ring, &record))
+			EXPECT_VALUE(record.header.type, PERF_RECORD_UNTHROTTLE,
+				     "a move to another counter does not start a throttled event");
+		work_until_throttled(&e, &ring);
+	}
 }
 
 /* Each has four bits of one control register. */
