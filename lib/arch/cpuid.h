@@ -15,6 +15,18 @@ static inline bool cpuid_is_zen(void)
 	       !__builtin_cpu_is("btver2");
 }
 
+static inline bool cpuid_is_zen1(void)
+{
+	return __builtin_cpu_is("znver1");
+}
+
+static inline bool cpuid_has_hypervisor(void)
+{
+	unsigned int eax, ebx, ecx, edx;
+
+	return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && ecx >> 31;
+}
+
 /* A bit for each of Intel's architectural events that the CPU has. */
 static inline unsigned int cpuid_architectural_events(void)
 {
@@ -32,6 +44,8 @@ static inline unsigned int cpuid_counter_width(void)
 }
 #else
 #define cpuid_is_zen() false
+#define cpuid_is_zen1() false
+#define cpuid_has_hypervisor() false
 #define cpuid_architectural_events() 0U
 #define cpuid_counter_width() 0U
 #endif

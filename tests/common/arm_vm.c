@@ -249,9 +249,12 @@ int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool
 static u64 run_until_reply(struct vm *vm)
 {
 	u64 reply;
+	int result;
 
 	/* With no GIC in the kernel, each change of the PMU's interrupt line gives EINTR. */
-	ASSERT_OK(TEMP_FAILURE_RETRY(ioctl(vm->vcpu, KVM_RUN, 0)));
+	for (; (result = ioctl(vm->vcpu, KVM_RUN, 0)) && errno == EINTR; vm->interruptions++)
+		;
+	ASSERT_OK(result);
 	if (vm->run->exit_reason != KVM_EXIT_MMIO)
 		case_broken("the KVM guest stopped with exit_reason %u", vm->run->exit_reason);
 	memcpy(&reply, vm->run->mmio.data, sizeof(reply));

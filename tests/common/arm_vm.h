@@ -22,6 +22,8 @@ struct vm {
 	/* The guest's ID_AA64DFR0_EL1.PMUVer, or 0 for no PMU. */
 	unsigned int pmu_version;
 	struct kvm_run *run;
+	/* How often KVM_RUN has returned EINTR. */
+	unsigned int interruptions;
 };
 
 /* These skip the case where there is no KVM for arm64. The virtual PMU is the target's. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A guest's writes to the registers of KVM's virtual PMU start, stop, filter and set its counters. */
 #include "lib/test.h"
+#include "pmu/file.h"
 #include "tests/common/arm_vpmu.h"
 
 #define START 0x12345678
@@ -181,6 +182,28 @@ TEST(pmceid_lists_what_kvm_emulates)
 
 	vpmu_start(&vm, &source_instructions);
 	EXPECT_THAT(vm_read(&vm, PMCEID0) >> CHAIN & 1, "KVM always has CHAIN");
+}
+
+TEST(pmceid_has_the_hosts_events)
+{
+	static const struct {
+		const char *name;
+		unsigned int number;
+	} events[] = { { "l1d_cache", 0x04 },
+		       { "inst_retired", 0x08 },
+		       { "br_retired", 0x21 },
+		       { "stall_frontend", 0x23 },
+		       { "stall_backend", 0x24 } };
+	struct vm vm;
+
+	vpmu_start(&vm, &source_instructions);
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		unsigned int number = events[i].number;
+
+		EXPECT_VALUE(vm_read(&vm, number < 32 ? PMCEID0 : PMCEID1) >> number % 32 & 1,
+			     pmu_file_exists("%s/events/%s", target_pmu()->path, events[i].name),
+			     "a guest has %s exactly if its host does", events[i].name);
+	}
 }
 
 TEST(pmuserenr_is_the_guests_own)

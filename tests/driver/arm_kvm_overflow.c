@@ -75,7 +75,9 @@ TEST_F(wrap, interrupts_while_flag_and_enable_are_set)
 	EXPECT_THAT(!vm_pmu_interrupts(vm), "PMOVSCLR lowers the interrupt");
 	vm_work(vm, variant->level, 2);
 	EXPECT_VALUE(vm_read(vm, PMOVSSET), 0, "the next overflow is a whole range away");
+	vm->interruptions = 0;
 	vm_write(vm, PMOVSSET, bit);
+	EXPECT_VALUE(vm->interruptions, 1, "KVM_RUN returns as soon as the line changes");
 	EXPECT_THAT(vm_pmu_interrupts(vm), "PMOVSSET raises the interrupt");
 }
 

@@ -11,6 +11,7 @@
 #define PERIOD 2000
 #define ITERATIONS 2000
 #define YIELDS 30
+#define TOP_SAMPLES 8
 
 /* In the order in which the loop takes them. */
 enum {
@@ -20,13 +21,14 @@ enum {
 	SECOND_RETURN,
 	INDIRECT_JUMP,
 	JUMP,
+	ZERO_LENGTH_CALL,
 	CONDITIONAL,
 	BRANCHES
 };
 
 static const unsigned int types[BRANCHES] = {
 	PERF_BR_CALL, PERF_BR_RET,    PERF_BR_IND_CALL, PERF_BR_RET,
-	PERF_BR_IND,  PERF_BR_UNCOND, PERF_BR_COND,
+	PERF_BR_IND,  PERF_BR_UNCOND, PERF_BR_CALL,	PERF_BR_COND,
 };
 
 struct branch {
@@ -39,7 +41,7 @@ void take_each_branch(unsigned long iterations);
 void yield_in_a_call(void);
 extern const struct branch branches[BRANCHES + 1];
 
-/* No branch goes to the instruction after it. */
+/* Only the zero-length call goes to the instruction after it. */
 asm(".pushsection .text\n"
     "take_each_branch: lea 21f(%rip), %rax; lea 14f(%rip), %rdx\n"
     "10: call 20f\n"
@@ -49,7 +51,8 @@ asm(".pushsection .text\n"
     "    .fill 8, 1, 0xcc\n"
     "14: jmp 15f\n"
     "    .fill 8, 1, 0xcc\n"
-    "15: dec %rdi\n"
+    "15: call 17f\n"
+    "17: pop %rcx; dec %rdi\n"
     "16: jnz 10b\n"
     "    ret\n"
     "20: ret\n"
@@ -63,7 +66,8 @@ asm(".pushsection .text\n"
     "    ret\n"
     ".section .data.rel.ro\n"
     ".balign 8\n"
-    "branches: .quad 10b, 20b, 20b, 11b, 11b, 21b, 21b, 12b, 13b, 14b, 14b, 15b, 16b, 10b\n"
+    "branches: .quad 10b, 20b, 20b, 11b, 11b, 21b, 21b, 12b, 13b, 14b, 14b, 15b\n"
+    ".quad 15b, 17b, 16b, 10b\n"
     ".quad 30b, 31b\n"
     ".popsection");
 #else
@@ -100,14 +104,16 @@ FIXTURE_VARIANT(lbr)
 		PERF_SAMPLE_BRANCH_##bit, mask \
 	}
 
+#define DIRECT_CALLS (1 << CALL | 1 << ZERO_LENGTH_CALL)
 FILTER(any, ANY, (1 << BRANCHES) - 1);
-FILTER(any_call, ANY_CALL, 1 << CALL | 1 << INDIRECT_CALL);
+FILTER(any_call, ANY_CALL, DIRECT_CALLS | 1 << INDIRECT_CALL);
 FILTER(any_return, ANY_RETURN, 1 << RETURN | 1 << SECOND_RETURN);
-FILTER(call, CALL, 1 << CALL);
+FILTER(call, CALL, DIRECT_CALLS);
 FILTER(ind_call, IND_CALL, 1 << INDIRECT_CALL);
 FILTER(ind_jump, IND_JUMP, 1 << INDIRECT_JUMP);
 FILTER(cond, COND, 1 << CONDITIONAL);
-FILTER(call_or_cond, CALL | PERF_SAMPLE_BRANCH_COND, 1 << CALL | 1 << CONDITIONAL);
+FILTER(call_or_cond, CALL | PERF_SAMPLE_BRANCH_COND, DIRECT_CALLS | 1 << CONDITIONAL);
+FILTER(no_tx, ANY | PERF_SAMPLE_BRANCH_NO_TX, (1 << BRANCHES) - 1);
 FIXTURE_VARIANT_ADD(lbr, with_pebs) { PERF_SAMPLE_BRANCH_ANY, (1 << BRANCHES) - 1, 2 };
 
 /* Returns the depth of the stack. */
@@ -260,6 +266,91 @@ TEST(interrupt_freezes_the_stack)
 		     "the PMI's handler does not overwrite the stack");
 }
 
+/* The newest entry of the next sample, which must have one. */
+static struct perf_branch_entry newest_entry(struct ring *ring, struct record *record)
+{
+	const struct perf_branch_entry *entries;
+	size_t count;
+
+	ASSERT_RECORD(ring, record, SAMPLE, "the workload generates a sample");
+	entries = entries_of(record, &count);
+	if (!EXPECT_VALUE(count, at_least(1), "the stack has a branch"))
+		case_stop();
+	return *entries;
+}
+
+static void need_skylake(void)
+{
+	if (!pmu_model_is("skylake"))
+		case_skip("needs Skylake's LBR");
+}
+
+TEST(return_from_the_kernel_has_its_type)
+{
+	static const u64 filters[] = { PERF_SAMPLE_BRANCH_ANY, PERF_SAMPLE_BRANCH_ANY_RETURN };
+
+	for (size_t i = 0; i < ARRAY_SIZE(filters); i++) {
+		struct perf_branch_entry newest;
+		struct record record;
+		struct ring ring;
+		struct event e;
+
+		init_lbr(&e, filters[i] | PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_TYPE_SAVE);
+		REQUIRE(kernel_counting);
+		need_skylake();
+		start(&e, &ring, 1);
+		yield_in_a_call();
+		newest = newest_entry(&ring, &record);
+		/* The entry into the NMI handler can precede the freeze. */
+		if (newest.type == PERF_BR_IRQ)
+			continue;
+		EXPECT_THAT(is_kernel_address(newest.from) && !is_kernel_address(newest.to),
+			    "with both levels, the stack has the return to user space");
+		EXPECT_THAT(newest.type == PERF_BR_SYSRET || newest.type == PERF_BR_ERET,
+			    "a return from the kernel has its type, not %d", (int)newest.type);
+		ring_unmap(&ring);
+		event_close(&e);
+	}
+}
+
+TEST(entry_has_only_what_is_asked_for)
+{
+	struct perf_branch_entry newest;
+	struct record record;
+	struct ring ring;
+	struct event e;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_NO_FLAGS |
+			     PERF_SAMPLE_BRANCH_NO_CYCLES);
+	need_skylake();
+	start(&e, &ring, 1);
+	take_each_branch(ITERATIONS);
+	newest = newest_entry(&ring, &record);
+	EXPECT_THAT(!newest.predicted && !newest.mispred && !newest.cycles,
+		    "NO_FLAGS with NO_CYCLES leaves LBR_INFO unread");
+	EXPECT_VALUE((u64)newest.type, PERF_BR_UNKNOWN,
+		     "a type needs PERF_SAMPLE_BRANCH_TYPE_SAVE");
+	e.attr.branch_sample_type |= PERF_SAMPLE_BRANCH_COUNTERS;
+	EXPECT_ERRNO(event_open(&e), EINVAL, "branch counters need an LBR that logs them");
+}
+
+TEST(hw_idx_follows_the_top_of_the_stack)
+{
+	struct record record;
+	struct ring ring;
+	struct event e;
+	u64 seen = 0;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_HW_INDEX);
+	need_skylake();
+	start(&e, &ring, TOP_SAMPLES);
+	take_each_branch(ITERATIONS);
+	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE))
+		seen |= 1ULL << record.sample.branch_hw_index % 64;
+	EXPECT_VALUE(__builtin_popcountll(seen), between(2, TOP_SAMPLES),
+		     "hw_idx moves on with the branches");
+}
+
 TEST(kernel_stack_has_no_user_branch)
 {
 	struct ring ring;
@@ -373,9 +464,9 @@ TEST(call_stack_takes_no_other_filter)
 	EXPECT_ERRNO(event_open(&e), EINVAL, "a call stack has no conditional branches");
 }
 
-static void start_recording(struct event *e)
+static void start_recording(struct event *e, u64 filter)
 {
-	init_lbr(e, PERF_SAMPLE_BRANCH_ANY);
+	init_lbr(e, filter);
 	e->attr.sample_period = SEC;
 	e->attr.disabled = 0;
 	ASSERT_OK(event_open(e));
@@ -388,7 +479,7 @@ TEST(new_event_starts_with_an_empty_stack)
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
 	e.attr.sample_period = MAX_SHORTEST_PERIOD;
-	start_recording(&earlier);
+	start_recording(&earlier, PERF_SAMPLE_BRANCH_ANY);
 	take_each_branch(ITERATIONS / 100);
 	event_close(&earlier);
 	start(&e, &ring, 1);
@@ -398,18 +489,18 @@ TEST(new_event_starts_with_an_empty_stack)
 }
 
 /* The child takes few branches between its loop and its sleep, and we take few before a sample. */
-static void fill_the_stack_and_yield(void *unused)
+static void fill_the_stack_and_yield(void *filter)
 {
 	struct event e;
 
-	start_recording(&e);
+	start_recording(&e, (uintptr_t)filter);
 	for (int i = 0; i < YIELDS; i++) {
 		take_each_branch(ITERATIONS / 100);
 		sched_yield();
 	}
 }
 
-TEST(context_switch_empties_the_stack)
+static void expect_no_branch_of_a_child(uintptr_t childs_filter)
 {
 	struct child *child;
 	struct ring ring;
@@ -418,7 +509,7 @@ TEST(context_switch_empties_the_stack)
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
 	e.attr.sample_period = MAX_SHORTEST_PERIOD;
 	child = child_start();
-	child_begin_call(child, fill_the_stack_and_yield, NULL);
+	child_begin_call(child, fill_the_stack_and_yield, (void *)childs_filter);
 	start(&e, &ring, YIELDS);
 	for (int i = 0; i < YIELDS; i++) {
 		sched_yield();
@@ -426,6 +517,19 @@ TEST(context_switch_empties_the_stack)
 	}
 	child_end_call(child);
 	EXPECT_VALUE(count_entries(&ring, is_in_loop), 0, "a stack has no branch of another task");
+}
+
+TEST(context_switch_empties_the_stack)
+{
+	expect_no_branch_of_a_child(PERF_SAMPLE_BRANCH_ANY);
+}
+
+/* The driver saves such a stack at a switch, and leaves it in the registers. */
+TEST(context_switch_hides_a_call_stack)
+{
+	need_lbr();
+	need_skylake();
+	expect_no_branch_of_a_child(PERF_SAMPLE_BRANCH_CALL_STACK);
 }
 
 TEST(call_stack_survives_a_context_switch)
@@ -439,19 +543,15 @@ TEST(call_stack_survives_a_context_switch)
 		case_skip("needs the LBR's call stack mode");
 	ring_attach(&ring, &e, RING_BYTES);
 	child = child_start();
-	child_begin_call(child, fill_the_stack_and_yield, NULL);
+	child_begin_call(child, fill_the_stack_and_yield, (void *)PERF_SAMPLE_BRANCH_ANY);
 	/* The scheduler need not run the child at each yield. */
 	for (int i = 0; i < YIELDS; i++) {
-		const struct perf_branch_entry *newest;
 		struct record record;
-		size_t count;
 
 		ASSERT_OK(event_set_period(&e, PERIOD));
 		ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_REFRESH, 1));
 		yield_in_a_call();
-		ASSERT_RECORD(&ring, &record, SAMPLE, "the function generates a sample");
-		newest = entries_of(&record, &count);
-		if (!EXPECT_VALUE(count ? newest->from : 0, branches[BRANCHES].from,
+		if (!EXPECT_VALUE(newest_entry(&ring, &record).from, branches[BRANCHES].from,
 				  "the last call tops the stack after a context switch"))
 			break;
 	}

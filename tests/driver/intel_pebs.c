@@ -13,6 +13,8 @@
 /* More than the driver's 64 KB hold of Skylake's records. */
 #define MANY_RECORDS 700
 #define MIN_PEBS_COUNTERS 4
+/* PERF_REG_X86_CS */
+#define REG_CS_INDEX 10
 
 FIXTURE(pebs)
 {
@@ -181,14 +183,27 @@ TEST_F(pebs, buffer_is_large_while_each_event_allows_it)
 	require_result(source_probe_unshared(&source_instructions));
 	prompt.attr.sample_period = SEC;
 	prompt.attr.wakeup_events = 1;
+	/* It then stays on the PMU while the other comes and goes. */
+	self->e.attr.pinned = 1;
 	start(&self->e, &self->ring);
 	EXPECT_THAT(!samples_at_once(&self->e, &self->ring), "a large buffer takes no interrupt");
 	open_enabled(&prompt);
 	EXPECT_THAT(samples_at_once(&self->e, &self->ring),
 		    "beside an event with wakeup_events, each record interrupts");
 	event_close(&prompt);
+	/* The driver moves the threshold when it next starts an event. */
 	leave_cpu();
 	EXPECT_THAT(!samples_at_once(&self->e, &self->ring), "the buffer is large again");
+}
+
+static void expect_interrupts(struct event e, bool expected, const char *rule)
+{
+	struct ring ring;
+
+	start(&e, &ring);
+	EXPECT_VALUE(samples_at_once(&e, &ring), expected, "%s", rule);
+	ring_unmap(&ring);
+	event_close(&e);
 }
 
 TEST_F(pebs, field_that_no_record_has_needs_an_interrupt)
@@ -197,12 +212,82 @@ TEST_F(pebs, field_that_no_record_has_needs_an_interrupt)
 
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		self->e.attr.sample_type = PERF_SAMPLE_IP | fields[i];
-		start(&self->e, &self->ring);
-		EXPECT_THAT(samples_at_once(&self->e, &self->ring),
-			    "sample_type %#llx is filled in at each record", fields[i]);
-		ring_unmap(&self->ring);
-		event_close(&self->e);
+		expect_interrupts(self->e, true, "a field that no record has takes an interrupt");
 	}
+}
+
+TEST_F(pebs, attributes_decide_on_the_large_buffer)
+{
+	struct event e = self->e;
+
+	require_result(source_probe_unshared(&source_instructions));
+	e.attr.watermark = 1;
+	e.attr.wakeup_watermark = RING_BYTES / 2;
+	expect_interrupts(e, false, "a watermark allows the large buffer");
+	e = self->e;
+	e.attr.sample_type |= PERF_SAMPLE_REGS_USER;
+	e.attr.sample_regs_user = 1ULL << REG_CS_INDEX;
+	expect_interrupts(e, true, "a record has no segment register");
+	REQUIRE(kernel_counting);
+	e.attr.sample_regs_user = 1;
+	e.attr.exclude_kernel = 0;
+	expect_interrupts(e, true, "a record from the kernel has no user registers");
+}
+
+TEST_F(pebs, records_go_to_their_own_event)
+{
+	struct event *frequent = &self->e, rare;
+	struct record record, first;
+	unsigned int earlier = 0;
+	struct ring rare_ring;
+
+	source_need_events(&source_instructions, 2);
+	frequent->attr.sample_type |= PERF_SAMPLE_TIME;
+	rare = *frequent;
+	rare.attr.sample_period = (2 * PERIODS + 1) * frequent->attr.sample_period / 4;
+	start(frequent, &self->ring);
+	start(&rare, &rare_ring);
+	work_periods(frequent, PERIODS);
+	ASSERT_OK(event_disable(frequent));
+	ASSERT_OK(event_disable(&rare));
+	if (!self->ring.page->cap_user_time)
+		case_skip("needs a stable TSC as the scheduler's clock");
+	ASSERT_RECORD(&rare_ring, &first, SAMPLE, "the longer period has a record");
+	while (next_record_of(&self->ring, &record, PERF_RECORD_SAMPLE))
+		earlier += record.origin.time < first.origin.time;
+	EXPECT_VALUE(earlier, PERIODS / 2, "each event's samples have its own records' times");
+}
+
+TEST_F(pebs, cpumode_follows_the_ip)
+{
+	unsigned int in_kernel = 0;
+	struct record record;
+
+	REQUIRE(kernel_counting);
+	self->e.attr.exclude_kernel = 0;
+	start(&self->e, &self->ring);
+	for (u64 i = 0; i < self->e.attr.sample_period / 20; i++)
+		getppid();
+	work_periods(&self->e, 2);
+	ASSERT_OK(event_disable(&self->e));
+	while (next_record_of(&self->ring, &record, PERF_RECORD_SAMPLE)) {
+		bool kernel = record.sample.ip >> 63;
+
+		in_kernel += kernel;
+		EXPECT_VALUE(record.header.misc & PERF_RECORD_MISC_CPUMODE_MASK,
+			     kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER,
+			     "a precise sample has the cpumode of its ip");
+	}
+	EXPECT_VALUE(in_kernel, at_least(1), "PEBS samples the kernel too");
+}
+
+/* Later cores take these for a precise event. */
+TEST_F(pebs, event_without_a_counter_is_refused)
+{
+	if (!pmu_model_is("skylake"))
+		case_skip("needs Skylake");
+	make_raw(&self->e, INSTRUCTIONS_CODE | EVTSEL_EDGE | EVTSEL_CMASK(1));
+	EXPECT_ERRNO(event_open(&self->e), EINVAL, "no counter does PEBS with edge and cmask");
 }
 
 TEST_F(pebs, sample_is_of_user_space_wherever_it_is_drained)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Intel's topdown metrics are shares of the slots, and count only in a group that slots lead. */
+#include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "pmu/user_read.h"
@@ -172,6 +173,74 @@ TEST_F(topdown, next_group_starts_at_zero)
 		for (int i = METRICS; i >= 0; i--)
 			event_close(&slots[i]);
 	}
+}
+
+TEST_F(topdown, metric_is_read_alone)
+{
+	struct event *slots = self->members, *retiring = slots + 1;
+
+	group_open(slots, 1 + METRICS);
+	ASSERT_OK(event_enable(slots));
+	for (u64 units = 1; units <= 2; units++) {
+		source_work(&source_cycles, 1);
+		ASSERT_OK(event_read(retiring));
+		ASSERT_OK(event_read(slots));
+		EXPECT_RESULT(
+			retiring, value,
+			between(units * source_instructions.per_unit / 2, slots->result.value),
+			"read() of a running metric updates it");
+	}
+}
+
+TEST_F(topdown, second_level_is_a_part_of_the_first)
+{
+	static const char *const names[METRICS] = { "heavy-ops", "br-mispredict", "fetch-lat",
+						    "mem-bound" };
+	struct event *slots = self->members, parts[METRICS];
+
+	if (!pmu_file_exists("%s/events/topdown-%s", target_pmu()->path, names[0]))
+		case_skip("needs the second level of Intel's topdown metrics");
+	group_open(slots, 1 + METRICS);
+	for (int i = 0; i < METRICS; i++) {
+		const struct named_event *named = must(case_event(
+			xasprintf("%s/topdown-%s/u", target_pmu()->name, names[i]), NULL));
+
+		parts[i] = named->event;
+		parts[i].attr.disabled = 0;
+		EXPECT_ERRNO(event_open(&parts[i]), EINVAL, "a metric cannot stand alone");
+		ASSERT_OK(event_open_with_group(&parts[i], slots->fd));
+	}
+	ASSERT_OK(event_enable(slots));
+	source_work(&source_cycles, 1);
+	ASSERT_OK(event_disable(slots));
+	read_each(slots, 1 + METRICS);
+	read_each(parts, METRICS);
+	EXPECT_RESULT(slots, value, at_least(source_instructions.per_unit), "eight metrics fit");
+	for (int i = 0; i < METRICS; i++)
+		EXPECT_RESULT(
+			&parts[i], value,
+			between(0, slots[1 + i].result.value + slots->result.value / METRIC_STEPS),
+			"topdown-%s is a part of its first-level metric", names[i]);
+}
+
+TEST_F(topdown, two_groups_take_turns)
+{
+	struct event *first = self->members, second[1 + METRICS];
+
+	memcpy(second, first, sizeof(second));
+	group_open(first, 1 + METRICS);
+	group_open(second, 1 + METRICS);
+	ASSERT_OK(event_enable(first));
+	ASSERT_OK(event_enable(second));
+	work_spin(4 * rotation_interval_ns());
+	ASSERT_OK(event_disable(second));
+	ASSERT_OK(event_disable(first));
+	read_each(first, 1 + METRICS);
+	read_each(second, 1 + METRICS);
+	EXPECT_RESULT(second, running, between(1, first->result.enabled - first->result.running),
+		      "one topdown group runs at a time");
+	expect_sum(first);
+	expect_sum(second);
 }
 
 TEST_F(topdown, cancelled_group_keeps_no_metric)

@@ -135,6 +135,28 @@ TEST_F(x86, large_increment_takes_a_pair)
 	EXPECT_VALUE(ASSERT_OK(event_capacity(&plain)), capacity, "it gives both counters back");
 }
 
+TEST_F(x86, only_the_flops_event_takes_a_pair)
+{
+	/* With bit 8 of the event number, which lies apart. */
+	static const u64 codes[] = { AMD_FLOPS_CODE, AMD_FLOPS_CODE | 1ULL << 32, 0x0002 };
+
+	if (!cpuid_is_zen())
+		case_skip("needs AMD's Zen");
+	for (size_t i = 0; i < ARRAY_SIZE(codes); i++) {
+		struct event leader = *self->members, sibling;
+		unsigned int count = 1;
+
+		make_raw(&leader, codes[i]);
+		ASSERT_OK(event_open(&leader));
+		sibling = leader;
+		sibling.attr.disabled = 0;
+		while (count < MAX_COUNTERS && !event_open_with_group(&sibling, leader.fd))
+			count++;
+		EXPECT_VALUE(count, arch_counters() / (i ? 1 : 2),
+			     "so many of event %#llx fit into a group", codes[i]);
+	}
+}
+
 TEST_F(x86, ref_cycles_need_their_fixed_counter)
 {
 	struct event *leader = self->members, sibling;

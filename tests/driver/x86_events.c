@@ -2,11 +2,15 @@
 /* The generic events and sysfs's formats have the encodings of Intel's and AMD's manuals. */
 #include "lib/test.h"
 #include "pmu/file.h"
+#include "tests/common/caps.h"
 #include "tests/common/x86.h"
 
 #define CACHE_EVENT(cache, op, result)                                    \
 	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##op << 8 | \
 	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
+
+#define COMMON_FORMATS 5
+#define SKYLAKE_LBR_DEPTH 32
 
 FIXTURE(events)
 {
@@ -82,15 +86,107 @@ TEST_F(events, formats_are_the_event_select_registers)
 		/* A wider one has more ranges after these. */
 		{ "event", "config:0-7" },
 		{ "umask", "config:8-15" },
+		/* Only some of Intel's cores have the rest. */
+		{ "pc", "config:19" },
+		{ "any", "config:21" },
+		{ "offcore_rsp", "config1:0-63" },
+		{ "ldlat", "config1:0-15" },
+		{ "frontend", "config1:0-23" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		char text[64];
 
+		if (i >= COMMON_FORMATS && (!pmu_model_is("skylake") || cpuid_has_hypervisor()) &&
+		    !pmu_file_exists("%s/format/%s", target_pmu()->path, rows[i][0]))
+			continue;
 		ASSERT_OK(pmu_file_read(text, sizeof(text), "%s/format/%s", target_pmu()->path,
 					rows[i][0]));
 		text[strcspn(text, ",")] = '\0';
 		EXPECT_VALUE(text, rows[i][1], "format/%s has the manual's bits", rows[i][0]);
+	}
+}
+
+/* The cases for these features skip without them, so a driver that loses one must fail here. */
+TEST_F(events, bare_metal_has_its_features)
+{
+	const struct perf_event_mmap_page *page = open_readable(&self->e);
+	char clock[32];
+
+	if (cpuid_has_hypervisor())
+		case_skip("a hypervisor may withhold any of these features");
+	if (pmu_model_is("skylake")) {
+		EXPECT_VALUE(pmu_capability("max_precise"), 3, "Skylake has PEBS, with PREC_DIST");
+		EXPECT_VALUE(pmu_capability("branches"), SKYLAKE_LBR_DEPTH, "Skylake has an LBR");
+		EXPECT_THAT(is_listed("mem-loads") && is_listed("mem-stores"),
+			    "with PEBS, sysfs lists the memory events");
+		EXPECT_THAT(is_listed("topdown-total-slots"), "Skylake has topdown events");
+	}
+	if (pmu_model_is("sapphire_rapids"))
+		EXPECT_THAT(is_listed("slots") && is_listed("topdown-retiring") &&
+				    is_listed("topdown-heavy-ops"),
+			    "Sapphire Rapids has two levels of topdown metrics");
+	if (arch_perfmon_version() >= 2)
+		EXPECT_THAT(pmu_file_exists("%s/freeze_on_smi", target_pmu()->path) &&
+				    is_listed("ref-cycles"),
+			    "Intel's PMU has freeze_on_smi and ref-cycles");
+	if (pmu_file_read(clock, sizeof(clock),
+			  "/sys/devices/system/clocksource/clocksource0/current_clocksource"))
+		*clock = '\0';
+	EXPECT_THAT(strcmp(clock, "tsc") || (page->cap_user_time && page->cap_user_time_zero),
+		    "with the TSC as the clock, the user page converts it");
+}
+
+TEST_F(events, total_slots_follow_smt)
+{
+	long smt;
+
+	if (!is_listed("topdown-total-slots") || !pmu_model_is("skylake"))
+		case_skip("needs Skylake's topdown events");
+	if (pmu_file_read_number(&smt, "/sys/devices/system/cpu/smt/active"))
+		smt = 0;
+	EXPECT_VALUE(listed_config("topdown-total-slots"), 0x3c | (smt ? EVTSEL_ANY : 0),
+		     "the slots are of both threads exactly if a core has two");
+}
+
+/* perf/x86/amd/core: Update and fix stalled-cycles-* events for Zen 2 and later */
+TEST_F(events, zen_has_its_own_tables)
+{
+	if (!cpuid_is_zen())
+		case_skip("needs AMD's Zen");
+	self->e.attr.type = PERF_TYPE_HW_CACHE;
+	self->e.attr.config = CACHE_EVENT(LL, READ, ACCESS);
+	EXPECT_ERRNO(event_open(&self->e), ENOENT, "Zen's last-level cache has a PMU of its own");
+	if (!cpuid_is_zen1())
+		EXPECT_VALUE(listed_config("stalled-cycles-frontend"), 0xa9,
+			     "from Zen 2 on, the front end stalls when the op queue is empty");
+}
+
+/* Unlike the offcore registers, these have no twin. */
+TEST_F(events, extra_register_has_one_value)
+{
+	/* MEM_TRANS_RETIRED.LOAD_LATENCY and FRONTEND_RETIRED. */
+	static const u64 codes[] = { 0x01cd, 0x01c6 };
+
+	if (!pmu_model_is("skylake") && !pmu_model_is("sapphire_rapids"))
+		case_skip("needs Skylake or Sapphire Rapids");
+	for (size_t i = 0; i < ARRAY_SIZE(codes); i++) {
+		struct event leader = self->e, sibling;
+
+		make_raw(&leader, codes[i]);
+		leader.attr.config1 = 1ULL << 32;
+		EXPECT_ERRNO(event_open(&leader), EINVAL, "event %#llx has reserved bits",
+			     codes[i]);
+		leader.attr.config1 = 0x11;
+		if (event_open(&leader) && errno == ENXIO)
+			case_skip("the hypervisor has no MSR_PEBS_LD_LAT_THRESHOLD or FRONTEND");
+		sibling = leader;
+		sibling.attr.disabled = 0;
+		EXPECT_ERRNO(event_open_with_group(&sibling, leader.fd), 0,
+			     "two of event %#llx share their register", codes[i]);
+		sibling.attr.config1 = 0x12;
+		EXPECT_ERRNO(event_open_with_group(&sibling, leader.fd), EINVAL,
+			     "the register of event %#llx has one value", codes[i]);
 	}
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One NMI serves all the counters that have overflowed, fixed and general alike. */
 #include "lib/test.h"
+#include "tests/common/elapsed_period.h"
 #include "tests/common/x86.h"
 
 #define PERIODS 12
@@ -181,6 +182,32 @@ TEST(callchain_starts_at_the_sample)
 		}
 	}
 	EXPECT_THAT(in_kernel && in_user_space, "an NMI samples the kernel and user space");
+}
+
+TEST(sample_has_the_period_that_has_ended)
+{
+	source_use(&source_cycles);
+	target_need_x86_pmu();
+	expect_elapsed_periods();
+}
+
+TEST(sample_has_a_new_period)
+{
+	struct record record;
+	struct ring ring;
+	struct event e;
+
+	event_init_sampler(&e, &source_instructions, PERF_SAMPLE_PERIOD);
+	target_need_x86_pmu();
+	open_enabled(&e);
+	ring_attach(&ring, &e, RING_BYTES);
+	ASSERT_OK(event_set_period(&e, e.attr.sample_period *= 2));
+	for (int i = 0; i < 2; i++) {
+		work_until_record(&e, &ring);
+		ASSERT_RECORD(&ring, &record, SAMPLE, "the new period overflows");
+		EXPECT_VALUE(record.sample.period, e.attr.sample_period,
+			     "a sample has the period of PERF_EVENT_IOC_PERIOD");
+	}
 }
 
 TEST_HARNESS_MAIN
