@@ -205,6 +205,36 @@ TEST_F(inherited, exec_ends_the_context_swaps)
 		     "exec removes the inherited event, not the parent event");
 }
 
+SOURCE_FIXTURE(removed, KNOWN_SOURCES);
+
+/* A read or a context switch before the exec would bring the count and the times up to date. */
+static void work_right_up_to_exec(const struct source *source, bool inherit)
+{
+	struct child *child = inherit ? NULL : child_start();
+	struct event e;
+
+	event_init_source(&e, source);
+	e.attr.inherit = inherit;
+	e.attr.remove_on_exec = 1;
+	ASSERT_OK(event_open_with_pid(&e, inherit ? 0 : child->pid));
+	prevent_context_swap();
+	child = child ?: child_start();
+	ASSERT_OK(event_enable(&e));
+	child_work_and_exec(child, source, 1);
+	ASSERT_OK(event_read(&e));
+	EXPECT_NOISY_COUNT(&e, 1, "remove_on_exec keeps all that was counted up to the exec");
+}
+
+TEST_F(removed, keeps_its_last_counts)
+{
+	work_right_up_to_exec(variant->source, false);
+}
+
+TEST_F(removed, inherited_keeps_its_last_counts)
+{
+	work_right_up_to_exec(variant->source, true);
+}
+
 TEST(both_flags_are_refused)
 {
 	struct event e;

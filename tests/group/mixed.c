@@ -79,6 +79,36 @@ TEST_F(mixed, leader_counts_on_while_others_join)
 			   "adding a sibling does not affect the leader's count");
 }
 
+static void join_after_toggling(struct event *members, bool enable)
+{
+	struct event_result mark;
+
+	members->attr.disabled = enable;
+	ASSERT_OK(event_open(members));
+	ASSERT_OK(enable ? event_enable(members) : event_disable(members));
+	for (int i = 1; i < MEMBERS; i++)
+		ASSERT_OK(event_open_with_group(&members[i], members->fd));
+	mark = read_mark(members);
+	source_work(source_of(members), 1);
+	ASSERT_OK(event_read(members));
+	if (enable)
+		EXPECT_NOISY(members, members->result.value - mark.value,
+			     count_bound(source_of(members), 1),
+			     "a new sibling does not undo PERF_EVENT_IOC_ENABLE");
+	else
+		EXPECT_FROZEN(members, mark, "a new sibling does not undo PERF_EVENT_IOC_DISABLE");
+}
+
+TEST_F(mixed, leader_stays_enabled_while_others_join)
+{
+	join_after_toggling(self->members, true);
+}
+
+TEST_F(mixed, leader_stays_disabled_while_others_join)
+{
+	join_after_toggling(self->members, false);
+}
+
 static void expect_immediate_start(struct event *sibling)
 {
 	source_work(source_of(sibling), 1);

@@ -46,6 +46,28 @@ TEST_F(counters, one_too_many)
 		EXPECT_NOISY_COUNT(&members[i], 1, "a full group counts after a failed open");
 }
 
+/* Drivers leave disabled members out when they validate a group, and validate it again at fork(). */
+TEST_F(counters, oversized_group_does_not_break_fork)
+{
+	struct event members[MAX_COUNTERS];
+	unsigned int count = 0;
+	pid_t child;
+
+	for (; count < MAX_COUNTERS; count++) {
+		event_init_source(&members[count], variant->source);
+		members[count].attr.inherit = 1;
+		if (event_open_with_group(&members[count], count ? members->fd : -1))
+			break;
+	}
+	EXPECT_VALUE(count, at_least(1), "a group's leader opens");
+	ASSERT_OK(event_enable_group(members));
+	child = fork();
+	if (!child)
+		_exit(0);
+	if (EXPECT_ERRNO(child, 0, "a group that has opened can be inherited"))
+		ASSERT_OK(waitpid(child, NULL, 0));
+}
+
 /* Two u64 for the group and three per member reach the maximum read size exactly. */
 #define LONG_FORMAT \
 	(PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_ID | PERF_FORMAT_LOST)
