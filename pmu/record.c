@@ -141,12 +141,29 @@ static void take_branches(struct cursor *in, struct record_sample *sample)
 		sample->branch_counters = take_words(in, count, 1);
 }
 
+static struct record_words take_simd(struct cursor *in, uint64_t count, uint64_t qwords)
+{
+	uint64_t words;
+
+	in->overrun |= __builtin_mul_overflow(count, qwords, &words);
+	return take_words(in, words, 1);
+}
+
 static struct record_registers take_registers(struct cursor *in, uint64_t mask)
 {
-	uint64_t abi = take_u64(in);
+	struct record_registers registers = { .abi = take_u64(in) };
+	uint64_t vectors, predicates;
 
-	return (struct record_registers) { abi, take_words(in, abi ? __builtin_popcountll(mask) : 0,
-							   1) };
+	registers.values = take_words(in, registers.abi ? __builtin_popcountll(mask) : 0, 1);
+	if (!(registers.abi & PERF_SAMPLE_REGS_ABI_SIMD))
+		return registers;
+	vectors = take_u64(in);
+	registers.vector_qwords = take_u64(in);
+	predicates = take_u64(in);
+	registers.predicate_qwords = take_u64(in);
+	registers.vectors = take_simd(in, vectors, registers.vector_qwords);
+	registers.predicates = take_simd(in, predicates, registers.predicate_qwords);
+	return registers;
 }
 
 static void take_stack(struct cursor *in, struct record_sample *sample)
@@ -241,6 +258,18 @@ static void take_mmap(struct cursor *in, struct record *record)
 	record->name = take_name(in);
 }
 
+static void take_text_poke(struct cursor *in, struct record *record)
+{
+	size_t old_length, new_length;
+
+	record->text_poke.addr = take_u64(in);
+	old_length = take_u16(in);
+	new_length = take_u16(in);
+	record->text_poke.old_bytes = take_bytes(in, old_length);
+	record->text_poke.new_bytes = take_bytes(in, new_length);
+	take(in, -(2 * sizeof(uint16_t) + old_length + new_length) % WORD, 1);
+}
+
 static void take_sideband(struct cursor *in, struct record *record)
 {
 	switch (record->header.type) {
@@ -301,6 +330,13 @@ static void take_sideband(struct cursor *in, struct record *record)
 		record->cgroup_id = take_u64(in);
 		record->name = take_name(in);
 		break;
+	case PERF_RECORD_TEXT_POKE:
+		take_text_poke(in, record);
+		break;
+	case PERF_RECORD_CALLCHAIN_DEFERRED:
+		record->deferred.cookie = take_u64(in);
+		record->deferred.callchain = take_words(in, take_u64(in), 1);
+		break;
 	default:
 		record->body = take_bytes(in, in->end - in->next);
 	}
@@ -353,13 +389,28 @@ int record_parse(struct record *record, const struct perf_event_attr *attr, cons
 const char *record_type_name(unsigned int type)
 {
 	static const char *const names[] = {
-		NAME(MMAP),	    NAME(LOST),	     NAME(COMM),
-		NAME(EXIT),	    NAME(THROTTLE),  NAME(UNTHROTTLE),
-		NAME(FORK),	    NAME(READ),	     NAME(SAMPLE),
-		NAME(MMAP2),	    NAME(AUX),	     NAME(ITRACE_START),
-		NAME(LOST_SAMPLES), NAME(SWITCH),    NAME(SWITCH_CPU_WIDE),
-		NAME(NAMESPACES),   NAME(KSYMBOL),   NAME(BPF_EVENT),
-		NAME(CGROUP),	    NAME(TEXT_POKE), NAME(AUX_OUTPUT_HW_ID),
+		NAME(MMAP),
+		NAME(LOST),
+		NAME(COMM),
+		NAME(EXIT),
+		NAME(THROTTLE),
+		NAME(UNTHROTTLE),
+		NAME(FORK),
+		NAME(READ),
+		NAME(SAMPLE),
+		NAME(MMAP2),
+		NAME(AUX),
+		NAME(ITRACE_START),
+		NAME(LOST_SAMPLES),
+		NAME(SWITCH),
+		NAME(SWITCH_CPU_WIDE),
+		NAME(NAMESPACES),
+		NAME(KSYMBOL),
+		NAME(BPF_EVENT),
+		NAME(CGROUP),
+		NAME(TEXT_POKE),
+		NAME(AUX_OUTPUT_HW_ID),
+		NAME(CALLCHAIN_DEFERRED),
 	};
 
 	return type && type < sizeof(names) / sizeof(*names) ? names[type] : "unknown";

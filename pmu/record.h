@@ -9,6 +9,15 @@
 extern "C" {
 #endif
 
+/* For a uapi header that is older than the kernel. */
+#ifndef PERF_ATTR_SIZE_VER9
+#define PERF_RECORD_CALLCHAIN_DEFERRED 22
+#define PERF_CONTEXT_USER_DEFERRED ((__u64) - 640)
+#endif
+#ifndef PERF_ATTR_SIZE_VER10
+#define PERF_SAMPLE_REGS_ABI_SIMD 4
+#endif
+
 /* These point into the bytes that were parsed. */
 struct record_words {
 	const unsigned long long *words;
@@ -36,6 +45,9 @@ struct record_registers {
 	unsigned long long abi;
 	/* One for each bit of the mask, lowest first. */
 	struct record_words values;
+	/* With PERF_SAMPLE_REGS_ABI_SIMD: the registers one after the other, each of so many words. */
+	struct record_words vectors, predicates;
+	unsigned long long vector_qwords, predicate_qwords;
 };
 
 struct record_sample {
@@ -98,6 +110,15 @@ struct record {
 			unsigned int type, flags, id;
 			struct record_bytes tag;
 		} bpf;
+		struct {
+			unsigned long long addr;
+			struct record_bytes old_bytes, new_bytes;
+		} text_poke;
+		/* CALLCHAIN_DEFERRED: the user frames of the samples that have this cookie. */
+		struct {
+			unsigned long long cookie;
+			struct record_words callchain;
+		} deferred;
 		/* Of any other type. */
 		struct record_bytes body;
 	};

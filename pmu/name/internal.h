@@ -19,7 +19,12 @@
 /* Besides 0 and -1, a resolver returns this for a name that is not of its kind. */
 #define NO_MATCH 1
 #define BREAKPOINT_PREFIX "mem:"
+/* config to config4, as far as the uapi header has them. */
+#ifdef PERF_ATTR_SIZE_VER9
+#define ATTR_WORDS 5
+#else
 #define ATTR_WORDS 4
+#endif
 #define MAX_TERMS 64
 
 /* The state of parsing one name. */

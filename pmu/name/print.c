@@ -10,16 +10,18 @@
 struct search {
 	struct event_names names;
 	struct perf_event_attr attr;
-	/* The terms for config1 to config3, and the one for the period. Each starts with a comma. */
+	/* The terms for config1 to config4, and the one for the period. Each starts with a comma. */
 	char words[TERMS_SIZE], period[32];
 	char *name;
 	bool found;
 };
 
-static bool same_event(const struct perf_event_attr *a, const struct perf_event_attr *b)
+static bool same_event(struct perf_event_attr *a, struct perf_event_attr *b)
 {
-	return a->type == b->type && a->config == b->config && a->config1 == b->config1 &&
-	       a->config2 == b->config2 && a->config3 == b->config3 && a->bp_type == b->bp_type &&
+	for (int i = 0; i < ATTR_WORDS; i++)
+		if (*config_word(a, i) != *config_word(b, i))
+			return false;
+	return a->type == b->type && a->bp_type == b->bp_type &&
 	       a->sample_period == b->sample_period && a->freq == b->freq;
 }
 

@@ -2,7 +2,7 @@
 /* The terms between two slashes, and the PMU's formats that place them in the config words. */
 #include "pmu/name/internal.h"
 
-static const char *const word_names[ATTR_WORDS] = { "config", "config1", "config2", "config3" };
+static const char *const word_names[] = { "config", "config1", "config2", "config3", "config4" };
 
 struct term {
 	/* @value is NULL for a flag. */
@@ -26,8 +26,12 @@ struct encoding {
 
 __u64 *config_word(struct perf_event_attr *attr, int index)
 {
-	__u64 *words[ATTR_WORDS] = { &attr->config, &attr->config1, &attr->config2,
-				     &attr->config3 };
+	__u64 *words[ATTR_WORDS] = {
+		&attr->config,	&attr->config1, &attr->config2, &attr->config3,
+#ifdef PERF_ATTR_SIZE_VER9
+		&attr->config4,
+#endif
+	};
 
 	return words[index];
 }

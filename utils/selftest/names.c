@@ -101,6 +101,19 @@ TEST(names_encode_and_print)
 	}
 }
 
+#ifdef PERF_ATTR_SIZE_VER9
+TEST(terms_reach_config4)
+{
+	struct perf_event_attr attr = parse(&intel, "hv/filter=3,config3=5/").event.attr;
+	char printed[EVENT_NAME_SIZE];
+
+	EXPECT_EQ(0x300, attr.config4);
+	EXPECT_EQ(0, event_name_format(printed, &intel, &attr));
+	EXPECT_STREQ("hv/config=0,config3=0x5,config4=0x300/", printed);
+	EXPECT_EQ(7, parse(&bare, "cycles/config4=7/").event.attr.config4);
+}
+#endif
+
 TEST(letter_case_counts_in_modifiers)
 {
 	struct perf_event_attr hypervisor = parse(&bare, "cycles:h").event.attr;

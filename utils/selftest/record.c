@@ -95,6 +95,27 @@ TEST_F(decoded, empty_fields)
 	EXPECT_SERIES(0, s->branches.count, s->branch_hw_index, s->weight);
 }
 
+TEST_F(decoded, simd_registers)
+{
+	const struct record_registers *user = &r.sample.user_registers;
+
+	PARSE(SIMD_SAMPLE);
+	ASSERT_EQ(4, user->vectors.count);
+	ASSERT_EQ(1, user->predicates.count);
+	EXPECT_SERIES(1, user->predicate_qwords, user->vector_qwords);
+	EXPECT_SERIES(1, user->values.words[0], user->vectors.words[0], user->vectors.words[1],
+		      user->vectors.words[2], user->vectors.words[3], user->predicates.words[0],
+		      r.sample.weight);
+}
+
+TEST_F(decoded, deferred_callchain)
+{
+	PARSE(CALLCHAIN_DEFERRED);
+	ASSERT_EQ(2, r.deferred.callchain.count);
+	EXPECT_SERIES(1, r.deferred.cookie, r.deferred.callchain.words[0],
+		      r.deferred.callchain.words[1]);
+}
+
 TEST_F(decoded, mappings)
 {
 	const struct record_mmap *m = &r.mmap;
@@ -156,6 +177,10 @@ TEST_F(decoded, kernel_code)
 	PARSE(BPF_EVENT);
 	EXPECT_SERIES(1, r.bpf.type, r.bpf.flags, r.bpf.id);
 	EXPECT_TRUE(holds(r.bpf.tag, 8, "the tag!"));
+	PARSE(TEXT_POKE);
+	EXPECT_EQ(1, r.text_poke.addr);
+	EXPECT_TRUE(holds(r.text_poke.old_bytes, 2, "ab"));
+	EXPECT_TRUE(holds(r.text_poke.new_bytes, 3, "cde"));
 }
 
 TEST_F(decoded, other_types_keep_their_body)
@@ -185,12 +210,12 @@ TEST_F(decoded, header_and_sample_id)
 
 TEST(type_names)
 {
-	for (unsigned int type = 1; type <= PERF_RECORD_AUX_OUTPUT_HW_ID; type++) {
+	for (unsigned int type = 1; type <= PERF_RECORD_CALLCHAIN_DEFERRED; type++) {
 		EXPECT_STRNE("unknown", record_type_name(type));
 	}
 	EXPECT_STREQ("SWITCH_CPU_WIDE", record_type_name(15));
 	EXPECT_STREQ("unknown", record_type_name(0));
-	EXPECT_STREQ("unknown", record_type_name(PERF_RECORD_AUX_OUTPUT_HW_ID + 1));
+	EXPECT_STREQ("unknown", record_type_name(PERF_RECORD_CALLCHAIN_DEFERRED + 1));
 }
 
 TEST_HARNESS_MAIN

@@ -56,6 +56,7 @@ for unit in 0 1; do
 		format/umask=config:8-15 events/cas_count_read=event=0x04,umask=0x03
 done
 pmu hv 13 cpumask=0 format/offset=config:32-63 format/core=config2:0-15 \
+	format/filter=config4:8-63 \
 	'events/PM_Cycles=offset=0x8,core=?'
 
 start "${1:?}/hybrid"

@@ -27,6 +27,8 @@ static inline bool is_inside(const struct perf_event_header *header, const void 
 
 #define HAS_WORDS(span) is_inside(data, (span).words, (span).count, WORD)
 #define HAS_BYTES(span) is_inside(data, (span).bytes, (span).count, 1)
+#define HAS_REGISTERS(r) \
+	(HAS_WORDS((r).values) && HAS_WORDS((r).vectors) && HAS_WORDS((r).predicates))
 #define HAS_VALUES(span)    \
 	(!(span).members || \
 	 is_inside(data, (span).words, read_format_size(attr->read_format, (span).members), 1))
@@ -44,10 +46,9 @@ static inline bool is_in_bounds(const struct record *record, const struct perf_e
 		return HAS_VALUES(sample->read) && HAS_WORDS(sample->callchain) &&
 		       HAS_BYTES(sample->raw) && HAS_WORDS(sample->branches) &&
 		       HAS_WORDS(sample->branch_counters) &&
-		       HAS_WORDS(sample->user_registers.values) &&
-		       HAS_WORDS(sample->interrupted_registers.values) &&
-		       HAS_BYTES(sample->stack) && sample->stack.count <= sample->stack_room &&
-		       HAS_BYTES(sample->aux);
+		       HAS_REGISTERS(sample->user_registers) &&
+		       HAS_REGISTERS(sample->interrupted_registers) && HAS_BYTES(sample->stack) &&
+		       sample->stack.count <= sample->stack_room && HAS_BYTES(sample->aux);
 	case PERF_RECORD_MMAP2:
 		return HAS_BYTES(record->mmap.build_id) && record->mmap.build_id.count <= 20;
 	case PERF_RECORD_READ:
@@ -56,6 +57,11 @@ static inline bool is_in_bounds(const struct record *record, const struct perf_e
 		return HAS_WORDS(record->namespaces);
 	case PERF_RECORD_BPF_EVENT:
 		return HAS_BYTES(record->bpf.tag);
+	case PERF_RECORD_TEXT_POKE:
+		return HAS_BYTES(record->text_poke.old_bytes) &&
+		       HAS_BYTES(record->text_poke.new_bytes);
+	case PERF_RECORD_CALLCHAIN_DEFERRED:
+		return HAS_WORDS(record->deferred.callchain);
 	default:
 		return record->header.type < PERF_RECORD_MAX || HAS_BYTES(record->body);
 	}
