@@ -12,7 +12,6 @@
 #include "pmu/file.h"
 
 #define TRACEFS "/sys/kernel/tracing/events"
-#define KERNEL_FUNCTION "__set_task_comm"
 #define CALLS_PER_UNIT 5
 
 static void probe_tracepoint(struct probe_result *result, const void *subject)
@@ -62,6 +61,12 @@ static void probe_kprobe(struct probe_result *result, const void *subject)
 }
 DEFINE_FEATURE(kprobe, .parent = &feature_intrusive);
 
+void source_need_time_to_close(const struct source *source)
+{
+	if (source_is_trace(source) && !target_is_emulated)
+		REQUIRE(long);
+}
+
 u64 tracepoint_id(const char *tracepoint)
 {
 	long id;
@@ -85,17 +90,25 @@ size_t tracepoint_field(const char *tracepoint, const char *field)
 	return strtoul(at + strlen("offset:"), NULL, 10);
 }
 
-u64 kernel_function_address(void)
+u64 kernel_symbol_address(const char *name)
 {
 	FILE *symbols = fopen("/proc/kallsyms", "re");
-	char line[512];
+	char line[512], wanted[128];
 	u64 address = 0;
 
+	snprintf(wanted, sizeof(wanted), " %s\n", name);
 	while (symbols && !address && fgets(line, sizeof(line), symbols))
-		if (strstr(line, " " KERNEL_FUNCTION "\n"))
+		if (strstr(line, wanted))
 			address = strtoull(line, NULL, 16);
 	if (symbols)
 		fclose(symbols);
+	return address;
+}
+
+u64 kernel_function_address(void)
+{
+	u64 address = kernel_symbol_address(KERNEL_FUNCTION);
+
 	if (!address)
 		case_skip("needs CONFIG_KALLSYMS, and kptr_restrict=0 or CAP_SYSLOG");
 	return address;

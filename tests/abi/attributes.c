@@ -2,6 +2,7 @@
 /*
  * Reserved or conflicting perf_event_attr values are rejected; the nearest valid ones are accepted.
  */
+#include "lib/fixture/newer.h"
 #include "lib/test.h"
 
 #define REGS_USER .sample_type = PERF_SAMPLE_REGS_USER
@@ -187,6 +188,43 @@ TEST(unknown_hardware_events)
 		    "PERF_COUNT_HW_CACHE_OP_MAX is rejected");
 	EXPECT_THAT(is_unknown(PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_RESULT_MAX << 16),
 		    "PERF_COUNT_HW_CACHE_RESULT_MAX is rejected");
+}
+
+static int open_simd(u64 sample_type, bool enabled, __u16 reserved)
+{
+	struct newer_attr *attr;
+	struct event e;
+
+	event_init_dummy(&e);
+	e.attr.sample_type = sample_type;
+	e.attr.sample_regs_user = e.attr.sample_regs_intr = 1;
+	attr = newer_attr(&e);
+	attr->sample_simd_regs_enabled = enabled;
+	attr->sample_simd_vec_reg_qwords = 2;
+	attr->sample_simd_pred_reg_qwords = 1;
+	attr->sample_simd_vec_reg_user = attr->sample_simd_vec_reg_intr = 1;
+	attr->sample_simd_pred_reg_user = attr->sample_simd_pred_reg_intr = 1;
+	attr->reserved_4 = reserved;
+	return event_open(&e);
+}
+
+TEST(simd_registers)
+{
+	static const u64 fields[] = { PERF_SAMPLE_REGS_USER, PERF_SAMPLE_REGS_INTR };
+
+	REQUIRE(interrupted_registers);
+	if (kernel_attr_size() < ATTR_SIZE_SIMD)
+		kernel_lacks("attr.sample_simd_regs_enabled", ATTR_SIZE_SIMD);
+	EXPECT_ERRNO(open_simd(0, false, 1U << 15), EINVAL, "attr.__reserved_4 must be zero");
+	EXPECT_ERRNO(open_simd(0, true, 0), 0, "the SIMD masks matter only to register samples");
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		EXPECT_ERRNO(open_simd(fields[i], false, 0), 0,
+			     "the SIMD masks matter only with sample_simd_regs_enabled");
+		/* The architecture rejects the masks, or else the PMU the feature. */
+		EXPECT_THAT(open_simd(fields[i], true, 0) &&
+				    (errno == EINVAL || errno == EOPNOTSUPP),
+			    "a software event cannot sample SIMD registers");
+	}
 }
 
 TEST_HARNESS_MAIN

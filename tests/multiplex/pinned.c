@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An attr.pinned event is never multiplexed: it gets a counter or enters PERF_EVENT_STATE_ERROR. */
+#include <poll.h>
+
 #include "lib/fixture/multiplex.h"
+#include "lib/fixture/newer.h"
+#include "lib/fixture/signals.h"
 #include "lib/test.h"
 
 FIXTURE(pinned)
@@ -116,6 +120,43 @@ TEST_F(pinned, without_a_counter)
 	EXPECT_NOISY_COUNT(late, 1, "PERF_EVENT_IOC_ENABLE clears the error state");
 	EXPECT_RESULT(late, enabled, between(1, elapsed_ns()),
 		      "time_enabled does not advance in the error state");
+}
+
+static void expect_error_wakeup(void *e)
+{
+	expect_wakeup(e, POLLERR, "the error state wakes up poll()");
+}
+
+TEST_F(pinned, error_is_told)
+{
+	struct event *late = &self->pinned;
+	struct child *sleeper;
+	struct ring ring;
+	siginfo_t info;
+
+	source_need_events(variant->source, self->counters);
+	pin_every_counter(&self->mux, variant->source);
+	ASSERT_OK(event_open(late));
+	ring_attach(&ring, late, 1);
+	EXPECT_VALUE(poll_now(late), 0, "a disabled pinned event is not in the error state");
+	ASSERT_OK(event_enable(late));
+	if (!poll_now(late))
+		kernel_lacks("POLLERR for a pinned event", ATTR_SIZE_CONFIG4);
+	EXPECT_VALUE(poll_now(late), POLLERR, "poll() gives POLLERR as long as the error lasts");
+
+	ASSERT_OK(event_disable(self->mux.events));
+	ASSERT_OK(event_enable(late));
+	EXPECT_VALUE(poll_now(late), 0, "PERF_EVENT_IOC_ENABLE ends POLLERR");
+	ASSERT_OK(event_disable(late));
+	ASSERT_OK(event_enable(self->mux.events));
+	sleeper = child_start();
+	child_begin_call(sleeper, expect_error_wakeup, late);
+	child_await_sleep(sleeper);
+	event_send_signals(late, gettid());
+	ASSERT_OK(event_enable(late));
+	child_end_call(sleeper);
+	if (EXPECT_THAT(await_signal(EVENT_SIGNAL, &info), "the error state sends a signal"))
+		EXPECT_VALUE(info.si_code, POLL_ERR, "the error state signals POLL_ERR");
 }
 
 static void work_through_a_rotation(void *data)

@@ -3,13 +3,13 @@
  * A sampling event overflows once per sample_period, on any counter, and overflows do not affect
  * its count.
  */
-#include "lib/test.h"
+#include "tests/common/overflow.h"
 
 /* Enough to detect a period that is 10% too long. */
 #define PERIODS 16
 #define SKID_SAMPLES 5
 
-SOURCE_FIXTURE(count, KNOWN_SOURCES);
+OVERFLOW_FIXTURE(count, OVERFLOW_SOURCES);
 
 static void expect_samples(struct event *e, struct ring *ring, const char *rule)
 {
@@ -53,11 +53,13 @@ TEST_F(count, on_every_counter)
 {
 	const struct source *source = variant->source;
 	/* Software events need no counter, so a few are enough. */
-	unsigned int count = source->type == PERF_TYPE_SOFTWARE ? 3 : source_capacity(source);
+	bool is_software = source->type == PERF_TYPE_SOFTWARE || source_is_trace(source);
+	unsigned int count = is_software ? 3 : source_capacity(source);
 	struct event events[MAX_COUNTERS];
 	struct ring rings[MAX_COUNTERS];
 
-	source_need_events(source, count);
+	if (!is_software)
+		source_need_events(source, count);
 	/* Alternate between two periods, so that several overflow in the same interrupt. */
 	for (unsigned int i = 0; i < count; i++) {
 		event_init_sampler(&events[i], source,

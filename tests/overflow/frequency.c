@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* With attr.freq, the kernel adjusts the period until samples arrive at attr.sample_freq. */
-#include "lib/test.h"
+#include "tests/common/overflow.h"
 
-#define FAULT_SPACING (10 * USEC)
+#define EVENT_SPACING (10 * USEC)
 #define SAMPLES 70
 #define MEDIAN_WINDOW 21
 #define MIN_PERIOD 8
+#define BURST_UNITS 4
 #define SLOW_TICKS 4ULL
 
 /*
- * Returns the approximate number of events generated. Faults are spaced out to keep their periods
+ * Returns the approximate number of events generated. Software events are spaced out to keep their periods
  * as small as the kernel's adjustment steps.
  */
 static u64 work_steadily(const struct source *source)
@@ -23,8 +24,8 @@ static u64 work_steadily(const struct source *source)
 		return source->per_unit / 8;
 	}
 	for (int i = 0; i < 8; i++) {
-		work_touch_pages(1);
-		work_spin(FAULT_SPACING);
+		source->work(1);
+		work_spin(EVENT_SPACING);
 	}
 	return 8;
 }
@@ -85,8 +86,9 @@ static u64 max_usable_frequency(const struct source *source)
 	return events * SEC / min_ns / MIN_PERIOD;
 }
 
-#define ADJUSTED_SOURCES(X, f) HARDWARE_SOURCES(X, f) X(f, page_faults)
-SOURCE_FIXTURE(steered, ADJUSTED_SOURCES);
+#define TRAPPING_SOURCES(X, f) X(f, watchpoint) TRACE_SOURCES(X, f)
+#define ADJUSTED_SOURCES(X, f) HARDWARE_SOURCES(X, f) X(f, page_faults) TRAPPING_SOURCES(X, f)
+OVERFLOW_FIXTURE(steered, ADJUSTED_SOURCES);
 
 TEST_F(steered, settles_at_the_rate)
 {
@@ -98,6 +100,8 @@ TEST_F(steered, settles_at_the_rate)
 	/* The period starts at 1, and that burst can lower perf_event_max_sample_rate. */
 	if (source_is_hardware(variant->source))
 		REQUIRE(intrusive);
+	else if (variant->source != &source_page_faults)
+		REQUIRE(long);
 	event_init_sampler(&e, variant->source, PERF_SAMPLE_READ);
 	frequency = MIN(frequency, max_usable_frequency(variant->source) / 3);
 	e.attr.freq = 1;
@@ -155,19 +159,50 @@ TEST(slow_rate_is_steered_by_the_tick)
 		     "the tick adjusts the period to match sample_freq");
 }
 
-TEST(goes_on_after_a_quiet_tick)
+static void work_after_quiet_ticks(const struct source *source)
 {
 	struct event_result mark;
 	struct ring ring;
 	struct event e;
 
-	open_freq_event(&e, &ring, &source_page_faults, 1);
+	open_freq_event(&e, &ring, source, 1);
 	work_spin(3 * need_tick_ns());
 	mark = read_mark(&e);
-	source_work(&source_page_faults, 1);
+	source_work(source, 1);
 	ASSERT_OK(event_read(&e));
 	EXPECT_NOISY(&e, e.result.value - mark.value, count_bound(source_of(&e), 1),
 		     "the tick restarts an event even if it counted nothing");
+}
+
+TEST(goes_on_after_a_quiet_tick)
+{
+	work_after_quiet_ticks(&source_page_faults);
+}
+
+OVERFLOW_FIXTURE(trapping, TRAPPING_SOURCES);
+
+TEST_F(trapping, goes_on_after_a_quiet_tick)
+{
+	work_after_quiet_ticks(variant->source);
+}
+
+TEST_F(trapping, raises_its_period)
+{
+	const struct source *source = variant->source;
+	u64 samples = 0, period = 0;
+	struct record record;
+	struct ring ring;
+	struct event e;
+
+	open_freq_event(&e, &ring, source, 1);
+	source_work(source, BURST_UNITS);
+	ASSERT_OK(event_read(&e));
+	EXPECT_NOISY_COUNT(&e, BURST_UNITS, "attr.freq does not change the count");
+	for (; next_record_of(&ring, &record, PERF_RECORD_SAMPLE); samples++)
+		period = period ?: record.sample.period;
+	EXPECT_VALUE(period, 1, "an attr.freq event starts with a period of 1");
+	EXPECT_VALUE(samples, between(1, e.result.value / 2),
+		     "overflows above sample_freq raise the period");
 }
 
 TEST(child_starts_at_its_parents_period)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PERF_EVENT_IOC_PERIOD takes effect immediately, whether the event is enabled or disabled. */
+#include "lib/source/trace.h"
 #include "lib/test.h"
 
 #define PERIODS 4
@@ -10,10 +11,11 @@ FIXTURE(period)
 	struct ring ring;
 };
 
-FIXTURE_SOURCES(period, KNOWN_SOURCES);
+FIXTURE_SOURCES(period, OVERFLOW_SOURCES);
 
 FIXTURE_SETUP(period)
 {
+	source_need_time_to_close(variant->source);
 	event_init_sampler(&self->e, variant->source, 0);
 	self->e.attr.sample_period = 1ULL << 30;
 	ASSERT_OK(event_open(&self->e));

@@ -4,6 +4,7 @@
  * overflow signals POLL_HUP and disables the event.
  */
 #include "lib/fixture/signals.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
 
 FIXTURE(refresh)
@@ -12,10 +13,11 @@ FIXTURE(refresh)
 	struct ring ring;
 };
 
-FIXTURE_SOURCES(refresh, KNOWN_SOURCES);
+FIXTURE_SOURCES(refresh, OVERFLOW_SOURCES);
 
 FIXTURE_SETUP(refresh)
 {
+	source_need_time_to_close(variant->source);
 	/* Linux 6.16 and 6.17 can deadlock when an hrtimer event reaches its event_limit. */
 	if (source_is_clock(variant->source))
 		REQUIRE(intrusive);

@@ -3,11 +3,11 @@
 #include <fcntl.h>
 
 #include "lib/fixture/signals.h"
-#include "lib/test.h"
+#include "tests/common/overflow.h"
 
 #define PERIODS 3
 
-SOURCE_FIXTURE(signal, KNOWN_SOURCES);
+OVERFLOW_FIXTURE(signal, OVERFLOW_SOURCES);
 
 static void expect_signal(void *event)
 {
@@ -90,6 +90,28 @@ TEST(goes_to_the_owner)
 	work_one_period(&e);
 	child_call(thread, expect_signal, &e);
 	expect_no_signal("the previous owner gets no signal");
+}
+
+TEST(once_for_a_child_that_wakes_the_reader)
+{
+	struct child *child;
+	struct ring ring;
+	struct event e;
+
+	event_init_sampler(&e, &source_page_faults, 0);
+	e.attr.sample_period = 64;
+	e.attr.inherit = e.attr.wakeup_events = 1;
+	ASSERT_OK(event_open_with_options(&e, 0, target_cpu(), -1));
+	ring_attach(&ring, &e, 1);
+	prevent_context_swap();
+	event_send_signals(&e, gettid());
+	child = child_start();
+	ASSERT_OK(event_enable(&e));
+	child_call(child, work_one_period, &e);
+	ASSERT_OK(event_disable(&e));
+	EXPECT_VALUE(count_records(&ring, PERF_RECORD_SAMPLE), 1, "one period is one overflow");
+	expect_signal(&e);
+	expect_no_signal("an inherited event's overflow sends one signal");
 }
 
 TEST(is_sigio_by_default)

@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <sys/syscall.h>
 
-#include "lib/test.h"
+#include "tests/common/overflow.h"
 
 #define TRAP_PERF_CODE 6
 #define TRAP_FLAG_ASYNC 1
@@ -72,7 +72,7 @@ static void work_until_trap(void *unused)
 	EXPECT_VALUE(trap.details.flags, 0, "an unblocked SIGTRAP has no TRAP_PERF_FLAG_ASYNC");
 }
 
-SOURCE_FIXTURE(sigtrap, KNOWN_SOURCES);
+OVERFLOW_FIXTURE(sigtrap, OVERFLOW_SOURCES);
 
 TEST_F(sigtrap, each_time)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* hw.period_left is preserved across disable, sleep, migration and multiplexing. */
 #include "lib/fixture/multiplex.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
 
 #define PERIODS 4
@@ -11,10 +12,11 @@ FIXTURE(survive)
 	struct ring ring;
 };
 
-FIXTURE_SOURCES(survive, KNOWN_SOURCES);
+FIXTURE_SOURCES(survive, OVERFLOW_SOURCES);
 
 FIXTURE_SETUP(survive)
 {
+	source_need_time_to_close(variant->source);
 	source_need_every_overflow(variant->source);
 	event_init_sampler(&self->e, variant->source, 0);
 	self->e.attr.sample_period *= 2;

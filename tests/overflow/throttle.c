@@ -3,6 +3,7 @@
  * An event that exceeds max_samples_per_tick is throttled until the next tick, and reports
  * PERF_RECORD_THROTTLE and PERF_RECORD_UNTHROTTLE.
  */
+#include "lib/fixture/newer.h"
 #include "lib/test.h"
 #include "tests/common/throttle.h"
 #include "pmu/file.h"
@@ -90,6 +91,59 @@ TEST(of_a_sibling)
 	EXPECT_THAT(work_until_record(&sibling, &ring), "the next tick unthrottles a sibling");
 	if (context_switches() != switches)
 		case_too_noisy("a context switch has unthrottled the sibling too");
+}
+
+/* Faults once, right after the record of @type. Returns false if the next record came before that. */
+static bool fault_after(struct event *sampler, struct ring *log, unsigned int type,
+			struct event *faults, u64 *counted)
+{
+	struct event_result mark;
+	struct record record;
+
+	count_records(log, type);
+	while (!next_record_of(log, &record, type)) {
+		ASSERT_OK(event_read(sampler));
+		if (sampler->result.enabled > 10 * MAX_OVERFLOW_TRIES * tick_ns()) {
+			EXPECT_THAT(false, "the leader logs each %s", record_type_name(type));
+			case_stop();
+		}
+	}
+	EXPECT_VALUE(record.throttle.id, id_of(faults), "the record has the leader's id");
+	mark = read_mark(faults);
+	work_exact_faults(1);
+	ASSERT_OK(event_read(faults));
+	*counted = faults->result.value - mark.value;
+	return !next_record(log, &record);
+}
+
+TEST(stops_the_whole_group)
+{
+	static const unsigned int types[] = { PERF_RECORD_THROTTLE, PERF_RECORD_UNTHROTTLE };
+	struct event leader, sibling;
+	struct ring log, samples;
+
+	event_init_high_rate(&sibling, &source_cpu_clock);
+	event_init_source(&leader, &source_page_faults);
+	event_use_clock(&leader, CLOCK_MONOTONIC_RAW);
+	sibling.attr.disabled = 0;
+	ASSERT_OK(event_open(&leader));
+	ASSERT_OK(event_open_with_group(&sibling, leader.fd));
+	ring_attach(&log, &leader, 1);
+	throttle_at(&sibling, &samples, PER_TICK);
+	ASSERT_OK(event_enable(&leader));
+	work_spin(2 * tick_ns());
+	if (count_records(&samples, PERF_RECORD_THROTTLE)) {
+		EXPECT_THAT(!ring_head(&log), "only the leader logs its group's throttling");
+		kernel_lacks("throttling by group", ATTR_SIZE_CONFIG4);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+		u64 counted;
+
+		if (!fault_after(&sibling, &log, types[i], &leader, &counted))
+			case_too_noisy("the next record came during the measurement");
+		EXPECT_VALUE(counted, types[i] == PERF_RECORD_UNTHROTTLE,
+			     "a group stops at THROTTLE, and starts again at UNTHROTTLE");
+	}
 }
 
 TEST(spares_an_event_within_the_limit)

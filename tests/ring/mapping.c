@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "lib/require/privilege.h"
+#include "lib/fixture/newer.h"
 #include "lib/test.h"
 
 FIXTURE(mapping)
@@ -175,6 +176,31 @@ TEST_F(mapping, is_guarded)
 		_exit(msync(ring.page, self->page, MS_ASYNC) && errno == ENOMEM);
 	ASSERT_OK(wait(&status));
 	EXPECT_VALUE(WEXITSTATUS(status), 1, "a child does not inherit the mapping");
+}
+
+static u64 faults_in_reading(const struct ring *ring, size_t first, size_t end)
+{
+	overhead_restart();
+	for (size_t offset = first; offset < end; offset += getpagesize())
+		(void)*(const volatile unsigned char *)(ring->data + offset);
+	return overhead_faults();
+}
+
+TEST(pages_are_mapped_at_once)
+{
+	struct ring ring;
+	struct event e;
+
+	source_use(&source_page_faults);
+	event_init_dummy(&e);
+	ASSERT_OK(event_open(&e));
+	ASSERT_OK(ring_map(&ring, &e, 4, false));
+	if (faults_in_reading(&ring, 0, 1) &&
+	    faults_in_reading(&ring, getpagesize(), getpagesize() + 1))
+		kernel_lacks("ring buffers that are mapped at once", ATTR_SIZE_CONFIG4);
+	EXPECT_NOISY(&e, faults_in_reading(&ring, 2 * (size_t)getpagesize(), ring.size),
+		     ((struct bound) { exactly(0), .above = 1, .evidence = "the excess is small" }),
+		     "reading a ring buffer takes no page fault");
 }
 
 TEST_HARNESS_MAIN

@@ -3,6 +3,7 @@
  * PERF_EVENT_IOC_SET_OUTPUT redirects an event's records to another event's ring buffer, if the two
  * events are compatible.
  */
+#include "lib/fixture/newer.h"
 #include "lib/test.h"
 
 FIXTURE(redirect)
@@ -50,6 +51,26 @@ TEST_F(redirect, there_and_back)
 	ASSERT_COMMS(&other_ring, 3, 3, "records go to the SET_OUTPUT target");
 	ASSERT_RECORD(&self->ring, NULL, NONE, "the previous target receives no more records");
 	ASSERT_RECORD(&other_ring, NULL, NONE, "SET_OUTPUT with -1 detaches the ring buffer");
+}
+
+TEST_F(redirect, writer_cannot_be_mapped)
+{
+	struct ring second;
+	int mapped;
+
+	/* Some releases that allow it get a reference count wrong, and warn. */
+	REQUIRE(intrusive);
+	ASSERT_OK(event_open(&self->writer));
+	ASSERT_OK(set_output(&self->writer, self->target.fd));
+	mapped = ring_map(&second, &self->writer, 1, false);
+	if (!mapped)
+		kernel_lacks("EBUSY for the mmap() of a redirected event", ATTR_SIZE_SIMD);
+	EXPECT_ERRNO(mapped, EBUSY, "a redirected event cannot be mapped");
+	emit_comm(1);
+	ASSERT_COMMS(&self->ring, 1, 1, "a failed mmap() does not end the redirection");
+	ASSERT_OK(set_output(&self->writer, -1));
+	EXPECT_ERRNO(ring_map(&second, &self->writer, 1, false), 0,
+		     "an event that is no longer redirected can be mapped");
 }
 
 TEST_F(redirect, ends_with_the_mapping)

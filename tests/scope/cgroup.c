@@ -204,6 +204,54 @@ TEST(opened_beside_a_cpu_wide_event)
 		      "a cgroup event's time_enabled starts at its open");
 }
 
+TEST(starts_beside_a_task_event)
+{
+	struct event first, own, e;
+	struct cgroup cgroup;
+
+	REQUIRE(cgroup);
+	event_init_source(&e, &source_page_faults);
+	e.attr.disabled = 0;
+	first = own = e;
+	cgroup_make(&cgroup, NULL, "own");
+	/* The switch into the cgroup starts its clock. */
+	ASSERT_OK(open_on(&first, &cgroup, -1));
+	cgroup_enter(&cgroup, 0);
+	ASSERT_OK(event_open(&own));
+	ASSERT_OK(open_on(&e, &cgroup, -1));
+	work_spin(SPIN);
+	ASSERT_OK(event_read(&e));
+	EXPECT_RESULT(&e, enabled, between(SPIN, elapsed_ns()), "time_enabled covers the work");
+	EXPECT_RESULT(&e, running, e.result.enabled,
+		      "a cgroup event that is not multiplexed runs from its start");
+}
+
+TEST(switches_inside_it_add_no_time)
+{
+	struct event_result mark;
+	struct cgroup cgroup;
+	struct child *child;
+	struct event own, e;
+
+	REQUIRE(cgroup);
+	event_init_source(&e, &source_page_faults);
+	e.attr.disabled = 0;
+	own = e;
+	cgroup_make(&cgroup, NULL, "own");
+	ASSERT_OK(open_on(&e, &cgroup, -1));
+	cgroup_enter(&cgroup, 0);
+	child = child_start();
+	ASSERT_OK(event_open(&own));
+	mark = read_mark(&e);
+	for (int round = 0; round < 3; round++) {
+		work_spin(SPIN);
+		child_spin(child, SPIN);
+	}
+	ASSERT_OK(event_read(&e));
+	EXPECT_VALUE(e.result.enabled - mark.enabled, between(6 * SPIN, elapsed_ns()),
+		     "a switch to a task with events does not change its cgroup's clock");
+}
+
 /* A pinned task event makes the kernel reschedule the CPU's flexible events. */
 TEST(beside_a_pinned_event)
 {
@@ -234,6 +282,33 @@ TEST(beside_a_pinned_event)
 			      between(mark.enabled + SPIN, mark.enabled + elapsed_ns()),
 			      "cgroup time advances regardless of task events");
 	}
+}
+
+TEST(while_a_pinned_event_opens)
+{
+	struct event e, own, pinned;
+	struct event_result mark;
+	struct cgroup cgroup;
+	u64 switches;
+
+	REQUIRE(cgroup);
+	event_init_source(&e, &source_page_faults);
+	e.attr.disabled = 0;
+	own = pinned = e;
+	pinned.attr.pinned = 1;
+	cgroup_make(&cgroup, NULL, "own");
+	ASSERT_OK(open_on(&e, &cgroup, -1));
+	ASSERT_OK(event_open(&own));
+	cgroup_enter(&cgroup, 0);
+	mark = read_mark(&e);
+	switches = context_switches();
+	ASSERT_OK(event_open(&pinned));
+	work_spin(SPIN);
+	ASSERT_OK(event_read(&e));
+	if (context_switches() != switches)
+		case_too_noisy("a context switch has set the cgroup's clock");
+	EXPECT_VALUE(e.result.enabled - mark.enabled, between(SPIN, elapsed_ns()),
+		     "a task's new pinned event does not stop its cgroup's clock");
 }
 
 /* visit_groups_merge() merges one list of events per cgroup level. */
