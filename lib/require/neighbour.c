@@ -9,6 +9,9 @@ bool neighbour_is_due(unsigned int target)
 {
 	unsigned int sum = 0;
 
+	/* The probes for a run's header have no name. */
+	if (!case_name)
+		return false;
 	for (const char *c = case_name; *c; c++)
 		sum += *c;
 	/* The lowest bit picks one of two CPUs. */

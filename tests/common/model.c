@@ -1,127 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/suite.h"
-#include "tests/common/model.h"
+#include "tests/common/model_state.h"
 
-#define for_each_slot(e, model) \
-	for (typeof(&(model)->events[0]) e = (model)->events; e < (model)->events + SLOTS; e++)
-/* clang-format off */
-#define for_each_open(e, model) for_each_slot(e, model) if (e->source)
-/* clang-format on */
+/* For code that the case does not account for: another task's, or a program's start. */
+#define MIN_NS_PER_FAULT 50
+#define MAX_INSTRUCTIONS_PER_NS (8ULL * MAX_CYCLES_PER_NS)
 
-static bool is_enabled(const struct model *model, const struct modelled_event *e)
+/* What an event gains while a task runs. */
+enum reach {
+	REACH_NOTHING,
+	REACH_TIME_ENABLED,
+	REACH_BOTH_TIMES,
+	REACH_COUNT,
+};
+
+static enum reach reach_of(const struct model *model, const struct modelled_event *e,
+			   enum task task)
 {
-	return e->on && model->events[e->leader].on;
-}
-
-static bool is_pinned(const struct model *model, const struct modelled_event *e)
-{
-	return model->events[e->leader].pinned;
-}
-
-static bool is_on_other_cpu(const struct model *model, const struct modelled_event *e)
-{
-	return e->bound && model->migrated;
-}
-
-static bool is_always_active(const struct model *model, const struct modelled_event *e)
-{
-	return !is_on_other_cpu(model, e) && !model->events[e->leader].stalled &&
-	       !(e->rotates && model->contended && !is_pinned(model, e));
-}
-
-/* Omits what the kernel rejects, and the pinned events that it would put into error. */
-static bool has_free_counter(const struct model *model, const struct step *step)
-{
-	int leader = step->kind == STEP_JOIN ? model->events[step->leader].leader : step->slot;
-	bool pinned = step->kind == STEP_JOIN ? model->events[leader].pinned : step->pinned;
-	unsigned int competitors = 0;
-
-	for_each_open(e, model)
-		competitors += e->source == step->source &&
-			       (!source_is_hardware(e->source) || e->leader == leader ||
-				(pinned && is_pinned(model, e)));
-	if (step->source == &source_watchpoint)
-		return competitors < model->watchpoints;
-	return !source_is_hardware(step->source) || competitors < model->counters;
-}
-
-/* group/mixed has the groups of several PMUs that no hardware event leads. */
-static bool can_join(const struct model *model, const struct step *step)
-{
-	const struct modelled_event *leader = &model->events[model->events[step->leader].leader];
-
-	if (!model->events[step->leader].source)
-		return false;
-	/* After a swap the leader may be in another task's context. */
-	if (model->swaps && leader->was_inherited)
-		return false;
-	return leader->source == step->source || source_is_hardware(leader->source);
-}
-
-/* group/close has this case, in which the kernel gets the siblings' times wrong. */
-static bool gates_enabled_siblings(const struct model *model, int slot)
-{
-	for_each_open(e, model)
-		if (e->leader == slot && e->on && !model->events[slot].on)
-			return true;
-	return false;
-}
-
-/* regression/time has this case, in which some kernels lose the child's time. */
-static bool has_inactive_child_event(const struct model *model)
-{
-	for_each_open(e, model)
-		if (e->in_child && is_enabled(model, e) && !is_always_active(model, e))
-			return true;
-	return false;
-}
-
-bool model_allows(const struct model *model, const struct step *step)
-{
-	bool is_open = model->events[step->slot].source;
-
-	switch (step->kind) {
-	case STEP_OPEN:
-		return !is_open && has_free_counter(model, step);
-	case STEP_JOIN:
-		return !is_open && can_join(model, step) && has_free_counter(model, step);
-	case STEP_CLOSE:
-		return is_open && !gates_enabled_siblings(model, step->slot);
-	case STEP_MIGRATE:
-		return model->has_second_cpu;
-	case STEP_FORK:
-		return !model->has_child;
-	case STEP_CHILD_WORK:
-		return model->has_child;
-	case STEP_EXIT:
-		return model->has_child && !has_inactive_child_event(model);
+	if (!is_enabled_in(model, e, task))
+		return REACH_NOTHING;
+	switch (e->opened.scope) {
+	case SCOPE_CPU:
+		return model->migrated ? REACH_BOTH_TIMES : REACH_COUNT;
+	case SCOPE_CGROUP:
+		return model->migrated || model->outside_cgroup[task] ? REACH_NOTHING : REACH_COUNT;
 	default:
-		return is_open || step->kind > STEP_CLOSE;
+		return is_on_other_cpu(model, e) ? REACH_TIME_ENABLED : REACH_COUNT;
 	}
 }
 
 static void open_event(struct model *model, const struct step *step)
 {
-	struct modelled_event *e = &model->events[step->slot];
+	int leader = step->kind == STEP_JOIN ? step->leader : step->slot;
+	bool rotates;
 
-	*e = (struct modelled_event) {
-		.source = step->source,
-		.leader = step->slot,
-		.on = !step->disabled,
-		.pinned = step->pinned,
-		.inherit = step->inherit,
-		.bound = step->bound,
-		.rotates = source_is_hardware(step->source),
+	model->events[step->slot] = (struct modelled_event) {
+		.opened = *step,
+		.leader = leader,
+		.on = { !step->disabled, !step->disabled },
 	};
-	if (step->kind == STEP_JOIN) {
-		const struct modelled_event *leader;
-
-		e->leader = model->events[step->leader].leader;
-		leader = &model->events[e->leader];
-		e->pinned = false;
-		e->inherit = leader->inherit;
-		e->bound = leader->bound;
-		e->rotates = leader->rotates;
+	rotates = model->events[leader].rotates || source_is_hardware(step->source);
+	for_each_open(e, model) {
+		if (e->leader != leader)
+			continue;
+		/* A group that moves to the hardware PMU is scheduled out for that. */
+		e->may_be_inactive |= rotates && !e->rotates && e != &model->events[step->slot];
+		e->rotates = rotates;
 	}
 }
 
@@ -130,21 +54,23 @@ static void close_event(struct model *model, int slot)
 	for_each_open(e, model) {
 		if (e->leader != slot || e == &model->events[slot])
 			continue;
-		e->stalled = e->on && !is_always_active(model, e);
+		e->stalled = (e->on[PARENT] || e->on[CHILD]) && !is_always_active(model, e);
 		e->leader = e - model->events;
 	}
-	model->events[slot].source = NULL;
+	model->events[slot].opened.source = NULL;
 }
 
 static void control(struct modelled_event *e, enum step_kind kind)
 {
 	if (kind != STEP_RESET) {
-		e->on = kind == STEP_ENABLE;
+		e->on[PARENT] = e->on[CHILD] = kind == STEP_ENABLE;
+		e->in_error &= kind != STEP_ENABLE;
 		return;
 	}
 	e->base = e->exited;
 	e->gain = e->child_share = exactly(0);
 	e->gain_if_running = 0;
+	e->was_reset = true;
 }
 
 static void add(struct range *range, u64 min, u64 max)
@@ -153,57 +79,102 @@ static void add(struct range *range, u64 min, u64 max)
 	range->max += max;
 }
 
-static void work(struct model *model, bool in_child)
+/* @task runs for @ns, in which it does a step's work of each source if @works. */
+static void run_task(struct model *model, enum task task, u64 ns, bool works)
 {
-	const u64 ns = source_task_clock.per_unit / WORK_SHARE;
-
 	for_each_open(e, model) {
-		const struct source *source = e->source;
+		const struct source *source = e->opened.source;
 		u64 max = source->work_per_unit / WORK_SHARE *
 			  (source->per_unit / source->work_per_unit);
+		enum reach reach = reach_of(model, e, task);
 		bool active = is_always_active(model, e);
 
-		if (!is_enabled(model, e) || (in_child && !e->in_child))
+		e->enabled.min += reach >= REACH_TIME_ENABLED ? ns : 0;
+		e->running.min += reach >= REACH_BOTH_TIMES && active ? ns : 0;
+		if (reach < REACH_COUNT || !works)
 			continue;
-		e->enabled.min += ns;
-		if (is_on_other_cpu(model, e))
-			continue;
-		e->running.min += active ? ns : 0;
 		e->gain_if_running += max;
 		add(&e->gain, active ? max : 0, max);
-		if (in_child)
+		add(&e->total, active ? max : 0, max);
+		if (task == CHILD && e->in_child)
 			add(&e->child_share, active ? max : 0, max);
 	}
 }
 
-static void end_child(struct model *model)
+static void start_child(struct model *model)
 {
-	model->has_child = false;
+	model->has_child = true;
+	model->outside_cgroup[CHILD] = model->outside_cgroup[PARENT];
 	for_each_open(e, model) {
-		/* Swaps leave any part of the count with the child. */
-		if (e->in_child && model->swaps)
-			e->exited.max = e->base.max + e->gain.max;
-		else if (e->in_child)
-			add(&e->exited, e->child_share.min, e->child_share.max);
-		e->child_share = exactly(0);
-		e->in_child = false;
+		e->was_inherited = e->in_child = e->opened.inherit;
+		e->awaits_exec = e->opened.on_exec == EXEC_ENABLES;
+		e->on[CHILD] = e->on[PARENT];
+		e->copies += e->in_child;
 	}
 }
 
-/* Only a real context switch reassigns the counters that have become free. */
+static void leave_child(const struct model *model, struct modelled_event *e)
+{
+	/* Some kernels lose the time for which it has been inactive. */
+	if (is_inactive_in_child(model, e) && !(model->features & MODEL_CHILD_TIMES)) {
+		e->enabled.min = e->running.min;
+		e->gain_if_running = e->gain.min;
+	}
+	/* Swaps leave any part of the count with the child. */
+	if (model->features & MODEL_SWAPS)
+		e->exited.max = e->base.max + e->gain.max;
+	else
+		add(&e->exited, e->child_share.min, e->child_share.max);
+	e->child_share = exactly(0);
+	e->in_child = false;
+}
+
+static void note_demand(struct model *model)
+{
+	unsigned int demand = 0;
+
+	for_each_open(e, model)
+		demand += is_hardware(e) && is_enabled(model, e);
+	model->contended |= demand > model->counters;
+}
+
+static void enable_on_exec(struct model *model)
+{
+	for_each_open(e, model) {
+		e->on[CHILD] |= e->in_child && e->awaits_exec;
+		e->awaits_exec = false;
+	}
+	note_demand(model);
+}
+
+static void remove_on_exec(struct model *model)
+{
+	for_each_open(e, model)
+		if (e->in_child && e->opened.on_exec == EXEC_REMOVES)
+			leave_child(model, e);
+}
+
+static void end_child(struct model *model)
+{
+	for_each_open(e, model)
+		if (e->in_child)
+			leave_child(model, e);
+	model->has_child = false;
+}
+
+/* Only a real context switch reassigns the counters that have become free, and only the task's. */
 static void reschedule(struct model *model)
 {
-	if (model->swaps && model->has_child)
+	if (model->features & MODEL_SWAPS && model->has_child)
 		return;
-	model->contended = false;
 	for_each_open(e, model)
-		e->stalled = false;
+		e->stalled = e->opened.scope != SCOPE_TASK && !is_always_active(model, e);
+	model->contended = false;
 }
 
 static void apply(struct model *model, const struct step *step)
 {
 	const struct modelled_event *target = &model->events[step->slot];
-	unsigned int demand = 0;
 
 	switch (step->kind) {
 	case STEP_OPEN:
@@ -222,18 +193,26 @@ static void apply(struct model *model, const struct step *step)
 		break;
 	case STEP_WORK:
 	case STEP_CHILD_WORK:
-		work(model, step->kind == STEP_CHILD_WORK);
+		run_task(model, step->kind == STEP_WORK ? PARENT : CHILD,
+			 source_task_clock.per_unit / WORK_SHARE, true);
+		break;
+	case STEP_ROTATE:
+		run_task(model, model->has_child ? CHILD : PARENT, model->rotation_ns, false);
 		break;
 	case STEP_MIGRATE:
 		model->migrated = !model->migrated;
+		break;
+	case STEP_CGROUP:
+		model->outside_cgroup[PARENT] = !model->outside_cgroup[PARENT];
 		break;
 	case STEP_SLEEP:
 		reschedule(model);
 		break;
 	case STEP_FORK:
-		model->has_child = true;
-		for_each_open(e, model)
-			e->was_inherited = e->in_child = e->inherit;
+		start_child(model);
+		break;
+	case STEP_EXEC:
+		remove_on_exec(model);
 		break;
 	case STEP_EXIT:
 		end_child(model);
@@ -241,39 +220,73 @@ static void apply(struct model *model, const struct step *step)
 	case STEP_READ:
 		break;
 	}
-	for_each_open(e, model)
-		demand += source_is_hardware(e->source) && is_enabled(model, e);
-	model->contended |= demand > model->counters;
+	note_demand(model);
+	/* scope/cgroup has the moment that a cgroup's event loses as it starts. */
+	if (step_opens(step) || step->kind == STEP_ENABLE)
+		for_each_open(e, model)
+			e->may_be_inactive |=
+				e->opened.scope == SCOPE_CGROUP && e->leader == target->leader;
+}
+
+static u64 slack_count(const struct modelled_event *e, const struct slack *slack, bool unaccounted)
+{
+	const struct source *source = e->opened.source;
+
+	if (source_is_clock(source))
+		return slack->ns;
+	if (source_is_hardware(source))
+		return unaccounted ? slack->ns * MAX_INSTRUCTIONS_PER_NS : slack->instructions;
+	if (!source->overcount)
+		return 0;
+	return unaccounted ? slack->ns / MIN_NS_PER_FAULT : slack->faults;
 }
 
 static void add_slack(const struct model *model, struct modelled_event *e,
-		      const struct slack *slack)
+		      const struct slack *slack, bool child_execs)
 {
-	u64 count = slack->ns;
+	enum reach reach = MAX(reach_of(model, e, PARENT), reach_of(model, e, CHILD));
+	bool sees_exec = child_execs && reach_of(model, e, CHILD) == REACH_COUNT;
+	u64 count = slack_count(e, slack, sees_exec || e->opened.scope == SCOPE_CPU);
+	u64 ns = slack->ns;
 
-	if (!is_enabled(model, e))
+	if (reach == REACH_NOTHING)
 		return;
-	e->enabled.max += slack->ns;
+	/* scope/cgroup has the switch between two tasks of a cgroup, which puts its clock forward. */
+	if (e->opened.scope == SCOPE_CGROUP &&
+	    reach_of(model, e, PARENT) == reach_of(model, e, CHILD))
+		ns = SEC;
+	e->enabled.max += ns;
 	e->may_be_inactive |= !is_always_active(model, e);
-	if (is_on_other_cpu(model, e))
+	if (reach == REACH_TIME_ENABLED)
 		return;
-	if (source_is_hardware(e->source))
-		count = slack->instructions;
-	else if (!source_is_clock(e->source))
-		count = !e->source->overcount ? 0 : slack->faults;
-	e->running.max += slack->ns;
+	e->running.max += ns;
 	e->gain.max += count;
+	e->total.max += count;
 	e->child_share.max += e->in_child ? count : 0;
 }
 
 /* It is unknown when the step took effect, so the states before and after both count. */
 void model_step(struct model *model, const struct step *step, const struct slack *slack)
 {
+	/* Exec enables events a moment before it removes others. */
+	if (step->kind == STEP_EXEC)
+		enable_on_exec(model);
 	for_each_open(e, model)
-		add_slack(model, e, slack);
+		add_slack(model, e, slack, step->kind == STEP_EXEC);
 	apply(model, step);
 	for_each_open(e, model)
-		add_slack(model, e, slack);
+		add_slack(model, e, slack, step->kind == STEP_EXEC);
+}
+
+/* Each copy has a period of its own, and may leave with most of one. */
+static struct range expected_samples(const struct modelled_event *e)
+{
+	u64 period = e->opened.period;
+
+	if (!period)
+		return exactly(0);
+	return between(saturating_sub(e->total.min, e->copies * (period - 1)) / period,
+		       e->total.max / period);
 }
 
 struct expectation model_expect(const struct model *model, int slot,
@@ -281,8 +294,8 @@ struct expectation model_expect(const struct model *model, int slot,
 {
 	const struct modelled_event *e = &model->events[slot];
 	u64 enabled = seen->enabled - e->last.enabled, running = seen->running - e->last.running;
-	struct expectation expected = { e->base, exactly(e->last.enabled),
-					exactly(e->last.running) };
+	struct expectation expected = { e->base, exactly(e->last.enabled), exactly(e->last.running),
+					expected_samples(e), e->copies ? 2 : 1 };
 
 	add(&expected.enabled, e->enabled.min, e->enabled.max);
 	if (e->may_be_inactive)
@@ -303,6 +316,25 @@ void model_adopt(struct model *model, int slot, const struct event_result *seen,
 	e->base = exactly(seen->value);
 	e->gain = e->enabled = e->running = exactly(0);
 	e->gain_if_running = 0;
-	e->may_be_inactive = false;
-	add_slack(model, e, slack);
+	e->may_be_inactive = e->was_reset = false;
+	add_slack(model, e, slack, false);
+}
+
+unsigned int model_pinned_demand(const struct model *model)
+{
+	unsigned int demand = 0;
+
+	for_each_open(e, model)
+		demand += is_hardware(e) && is_enabled(model, e) && is_pinned(model, e);
+	return demand;
+}
+
+void model_adopt_error(struct model *model, int slot)
+{
+	struct modelled_event *leader = &model->events[slot];
+
+	leader->in_error = true;
+	leader->on[PARENT] = leader->on[CHILD] = false;
+	for_each_open(e, model)
+		e->may_be_inactive |= e->leader == slot;
 }

@@ -1,19 +1,93 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/ioctl.h>
 
+#include "lib/fixture/cgroup.h"
+#include "lib/fixture/multiplex.h"
 #include "lib/suite.h"
+#include "tests/common/model_overflow.h"
 #include "tests/common/model_run.h"
 
 /* The model's own work for one step, as overhead calls. */
 #define MODEL_CALLS (2 * SLOTS)
+/* So few that a handful of events contend for them. */
+#define SCARCE_COUNTERS 3
+/* Longer than the overhead of many steps. */
+#define SPIN_WITHOUT_ROTATION (2 * MSEC)
 
 struct run {
 	struct model model;
 	struct event events[SLOTS];
+	struct overflows overflows[SLOTS];
 	struct child *child;
 	/* The overhead's totals at the last step. */
 	struct slack spent;
 };
+
+/* The events' cgroup, and another. */
+static struct cgroup cgroups[2];
+
+/* As a watchdog does, on both of the case's CPUs. */
+static void hold_counters(struct model *initial, const struct source *source)
+{
+	struct event e;
+
+	event_init_source(&e, source);
+	e.attr.pinned = 1;
+	e.attr.disabled = 0;
+	for (; initial->counters > SCARCE_COUNTERS; initial->counters--, initial->held_counters++) {
+		ASSERT_OK(event_open_with_cpu(&e, target_cpu()));
+		if (initial->has_second_cpu)
+			ASSERT_OK(event_open_with_cpu(&e, target_other_cpu()));
+	}
+}
+
+/* scope/cgroup has the first cgroup event of a CPU, whose clock starts only at a switch. */
+static void start_cgroup_clock(struct model *initial, const struct source *source)
+{
+	struct event first;
+
+	cgroup_make(&cgroups[0], NULL, "inside");
+	cgroup_make(&cgroups[1], NULL, "outside");
+	cgroup_enter(&cgroups[1], 0);
+	/* Before Linux 6.2, hardware events have a context of their own. */
+	event_init_source(&first, source);
+	first.attr.pinned = 1;
+	first.attr.disabled = 0;
+	initial->counters -= source_is_hardware(source);
+	ASSERT_OK(event_open_with_flags(&first, cgroups[0].fd, target_cpu(), -1,
+					PERF_FLAG_PID_CGROUP | PERF_FLAG_FD_CLOEXEC));
+	cgroup_enter(&cgroups[0], 0);
+}
+
+void model_prepare(struct model *initial, const struct source *source)
+{
+	unsigned int features = initial->features;
+
+	if (source_capacity(source) > 1)
+		source_need_events(source, 2);
+	overhead_disable_auto_restart();
+	initial->counters = initial->watchpoints = source_capacity(source);
+	initial->has_second_cpu = target_has_other_cpu();
+	initial->rotation_ns = SPIN_WITHOUT_ROTATION;
+	if (features & MODEL_CPU_WIDE)
+		source_need_cpu_wide(source);
+	if (source_is_hardware(source) && features & ~MODEL_SWAPS) {
+		/* Pinned CPU-wide events take counters from every other program. */
+		if (features & (MODEL_CPU_WIDE | MODEL_CGROUPS))
+			REQUIRE(intrusive);
+		REQUIRE(multiplex);
+		source_need_events(source, initial->counters);
+		if (features & MODEL_ERRORS)
+			require_result(source_probe_unshared(source));
+		initial->rotation_ns = rotation_interval_ns();
+		if (HAVE(intrusive))
+			hold_counters(initial, source);
+	}
+	if (features & MODEL_CGROUPS)
+		start_cgroup_clock(initial, source);
+	if (!(features & MODEL_SWAPS))
+		prevent_context_swap();
+}
 
 static void work_on_all_sources(void *unused)
 {
@@ -26,23 +100,26 @@ static void work_on_all_sources(void *unused)
 
 static int open_event(struct run *run, const struct step *step)
 {
+	const pid_t pids[] = { [SCOPE_CPU] = -1, [SCOPE_CGROUP] = cgroups[0].fd };
 	struct event *e = &run->events[step->slot];
-	const struct event *leader = NULL;
+	int group_fd = step->kind == STEP_JOIN ? run->events[step->leader].fd : -1;
+	unsigned long flags = step->scope == SCOPE_CGROUP ? PERF_FLAG_PID_CGROUP : 0;
 
-	event_init_source(e, step->source);
-	e->attr.disabled = step->disabled;
-	e->attr.pinned = step->pinned && step->kind == STEP_OPEN;
-	e->attr.inherit = step->inherit;
-	e->cpu = step->bound ? target_cpu() : -1;
-	if (step->kind == STEP_JOIN) {
-		leader = &run->events[run->model.events[step->leader].leader];
-		e->attr.inherit = leader->attr.inherit;
-		e->cpu = leader->cpu;
-	}
-	/* A group that differs from its child's inherited group cannot be read as one. */
-	if (step->group && !e->attr.inherit && !leader)
-		e->attr.read_format |= PERF_FORMAT_GROUP;
-	return event_open_with_options(e, 0, e->cpu, leader ? leader->fd : -1);
+	step_describe(step, e);
+	if (event_open_with_flags(e, pids[step->scope], e->cpu, group_fd,
+				  flags | PERF_FLAG_FD_CLOEXEC))
+		return -1;
+	if (step->period)
+		overflows_start(run->overflows, step->slot, e);
+	return 0;
+}
+
+static void close_event(struct run *run, int slot)
+{
+	if (run->model.events[slot].opened.period)
+		overflows_end(run->overflows, slot, &run->events[slot]);
+	else
+		event_close(&run->events[slot]);
 }
 
 /* Parent and child share a CPU, so that their times add up to no more than the clock's. */
@@ -57,12 +134,13 @@ static void migrate(struct run *run, bool away)
 	move_to_cpu(0, cpu);
 }
 
-static void close_all(void *data)
+/* The child's descriptors would keep an event alive after the parent's close. */
+static void close_descriptors(void *data)
 {
 	struct run *run = data;
 
 	for (int slot = 0; slot < SLOTS; slot++)
-		if (run->model.events[slot].source)
+		if (run->model.events[slot].opened.source)
 			event_close(&run->events[slot]);
 }
 
@@ -84,9 +162,11 @@ static int perform(struct run *run, const struct step *step)
 	case STEP_RESET:
 		return event_ioctl(e, requests[step->kind], step->group ? PERF_IOC_FLAG_GROUP : 0);
 	case STEP_READ:
+		if (e->attr.sample_period)
+			overflows_collect(run->overflows, step->slot);
 		return event_read(e);
 	case STEP_CLOSE:
-		event_close(e);
+		close_event(run, step->slot);
 		break;
 	case STEP_WORK:
 		work_on_all_sources(NULL);
@@ -102,8 +182,19 @@ static int perform(struct run *run, const struct step *step)
 		break;
 	case STEP_FORK:
 		run->child = child_start();
-		/* The child's descriptors would keep an event alive after the parent's close. */
-		child_call(run->child, close_all, run);
+		child_call(run->child, close_descriptors, run);
+		break;
+	case STEP_EXEC:
+		child_exec(run->child);
+		break;
+	case STEP_ROTATE:
+		if (run->child)
+			child_spin(run->child, run->model.rotation_ns);
+		else
+			work_spin(run->model.rotation_ns);
+		break;
+	case STEP_CGROUP:
+		cgroup_enter(&cgroups[!run->model.outside_cgroup[PARENT]], 0);
 		break;
 	case STEP_EXIT:
 		child_finish(run->child);
@@ -134,32 +225,75 @@ static bool differs(struct mismatch *mismatch, const char *field, u64 seen, stru
 	return seen < expected.min || seen > expected.max;
 }
 
+static bool overflows_differ(const struct overflows *seen, const struct expectation *expected,
+			     struct mismatch *mismatch)
+{
+	return differs(mismatch, "samples", seen->samples, expected->samples) ||
+	       differs(mismatch, "pollin", seen->pollin, seen->expected_pollin) ||
+	       differs(mismatch, "signals", seen->signals,
+		       between(seen->min_signals, seen->samples * expected->signals_per_sample));
+}
+
 static bool compare(struct run *run, int slot, struct mismatch *mismatch)
 {
 	const struct event_result *seen = &run->events[slot].result;
+	const struct modelled_event *e = &run->model.events[slot];
 	struct expectation expected = model_expect(&run->model, slot, seen);
 
 	mismatch->event = run->events[slot];
-	return !differs(mismatch, "enabled", seen->enabled, expected.enabled) &&
-	       !differs(mismatch, "running", seen->running, expected.running) &&
-	       !differs(mismatch, "value", seen->value, expected.value);
+	if (differs(mismatch, "enabled", seen->enabled, expected.enabled)) {
+		mismatch->is_relative = true;
+		mismatch->previous = e->last.enabled;
+	} else if (differs(mismatch, "running", seen->running, expected.running)) {
+		mismatch->is_relative = true;
+		mismatch->previous = e->last.running;
+		mismatch->follows_enabled = !e->may_be_inactive;
+	} else if (differs(mismatch, "value", seen->value, expected.value)) {
+		mismatch->is_relative = !e->was_reset;
+		mismatch->previous = e->was_reset ? 0 : e->last.value;
+	} else {
+		return !e->opened.period ||
+		       !overflows_differ(&run->overflows[slot], &expected, mismatch);
+	}
+	return false;
+}
+
+/* After too many pinned groups were enabled: some are in the error state, and the rest fit. */
+static bool find_errors(struct run *run, struct mismatch *mismatch)
+{
+	struct model *model = &run->model;
+
+	for (int slot = 0; slot < SLOTS; slot++) {
+		const struct modelled_event *e = &model->events[slot];
+
+		if (!e->opened.source || !e->opened.pinned || !e->rotates)
+			continue;
+		mismatch->event = run->events[slot];
+		overhead_add_calls(1);
+		if (e->on[PARENT] && event_read(&mismatch->event) && errno == ENODATA)
+			model_adopt_error(model, slot);
+		mismatch->errors += e->in_error;
+	}
+	return !differs(mismatch, FIELD_PINNED, model_pinned_demand(model),
+			between(1, model->counters));
 }
 
 /* As EXPECT_NOISY(), but for the time since the event's last read, and voids only one sequence. */
 static bool is_noise(const struct run *run, int slot, const struct mismatch *mismatch)
 {
 	const struct modelled_event *e = &run->model.events[slot];
-	u64 noise = e->source->overcount ? SMALL_NOISE(e->source->per_unit) : 0;
+	const struct source *source = e->opened.source;
+	u64 noise = source->overcount ? SMALL_NOISE(source->per_unit) : 0;
 
-	if (source_is_hardware(e->source) && counts_other_cpus())
-		noise += hardware_count_in(e->source, e->enabled.max - e->enabled.min);
+	if (source_is_hardware(source) && counts_other_cpus())
+		noise += hardware_count_in(source, e->enabled.max - e->enabled.min);
 	if (strcmp(mismatch->field, "value") != 0 || mismatch->seen < mismatch->expected.min ||
 	    mismatch->seen - mismatch->expected.max > noise)
 		return false;
 	printf(VOID_PREFIX "value of e%d: expected at most %llu, got %llu; evidence: %s\n", slot,
 	       mismatch->expected.max, mismatch->seen,
-	       noise > SMALL_NOISE(e->source->per_unit) ? "the clock shows time for another vCPU" :
-							  "the excess is small");
+	       noise > SMALL_NOISE(source->per_unit) ? "the clock shows time for another vCPU" :
+						       "the excess is small");
 	return true;
 }
 
@@ -168,8 +302,29 @@ static void clean_up(struct run *run)
 	if (run->child)
 		child_finish(run->child);
 	run->child = NULL;
-	close_all(run);
+	for (int slot = 0; slot < SLOTS; slot++)
+		if (run->model.events[slot].opened.source)
+			close_event(run, slot);
+	if (run->model.outside_cgroup[PARENT])
+		cgroup_enter(&cgroups[0], 0);
 	move_to_cpu(0, target_cpu());
+}
+
+/* In the kernel and in the model. Returns false if they differ in more than a reading. */
+static bool take_step(struct run *run, const struct step *step, struct slack *slack,
+		      struct mismatch *mismatch)
+{
+	if (step->kind == STEP_READ && run->model.events[step->slot].in_error)
+		mismatch->expected_error = ENODATA;
+	mismatch->error = perform(run, step) ? errno : 0;
+	if (mismatch->error != mismatch->expected_error) {
+		mismatch->event = run->events[step->slot];
+		return false;
+	}
+	*slack = take_slack(run);
+	model_step(&run->model, step, slack);
+	return model_pinned_demand(&run->model) <= run->model.counters ||
+	       find_errors(run, mismatch);
 }
 
 /* Returns how often a mismatch was seen. @overcounts has the void attempts of each step. */
@@ -182,23 +337,19 @@ static int run_once(struct run *run, struct sequence *sequence, unsigned char *o
 	overhead_restart();
 	run->spent = (struct slack) { 0 };
 	for (size_t i = 0; i < sequence->count && max < MAX_ATTEMPTS; i++) {
-		const struct step step = sequence->steps[i];
+		struct step step = sequence->steps[i];
 		struct mismatch mismatch = { .step = kept };
 		struct slack slack;
 
-		if (!model_allows(&run->model, &step))
+		if (!model_settle(&run->model, &step))
 			continue;
 		sequence->steps[kept++] = step;
-		if (perform(run, &step)) {
-			*worst = (struct mismatch) { .step = kept - 1,
-						     .error = errno,
-						     .event = run->events[step.slot] };
+		if (!take_step(run, &step, &slack, &mismatch)) {
+			*worst = mismatch;
 			max = MAX_ATTEMPTS;
 			break;
 		}
-		slack = take_slack(run);
-		model_step(&run->model, &step, &slack);
-		if (step.kind != STEP_READ)
+		if (step.kind != STEP_READ || mismatch.error)
 			continue;
 		if (!compare(run, step.slot, &mismatch)) {
 			int seen = is_noise(run, step.slot, &mismatch) ?
