@@ -221,11 +221,6 @@ static void apply(struct model *model, const struct step *step)
 		break;
 	}
 	note_demand(model);
-	/* scope/cgroup has the moment that a cgroup's event loses as it starts. */
-	if (step_opens(step) || step->kind == STEP_ENABLE)
-		for_each_open(e, model)
-			e->may_be_inactive |=
-				e->opened.scope == SCOPE_CGROUP && e->leader == target->leader;
 }
 
 static u64 slack_count(const struct modelled_event *e, const struct slack *slack, bool unaccounted)
@@ -251,10 +246,11 @@ static void add_slack(const struct model *model, struct modelled_event *e,
 
 	if (reach == REACH_NOTHING)
 		return;
-	/* scope/cgroup has the switch between two tasks of a cgroup, which puts its clock forward. */
-	if (e->opened.scope == SCOPE_CGROUP &&
-	    reach_of(model, e, PARENT) == reach_of(model, e, CHILD))
+	/* A cgroup's clock jumps forward in several ways, which scope/cgroup has one by one. */
+	if (e->opened.scope == SCOPE_CGROUP) {
 		ns = SEC;
+		e->may_be_inactive = true;
+	}
 	e->enabled.max += ns;
 	e->may_be_inactive |= !is_always_active(model, e);
 	if (reach == REACH_TIME_ENABLED)
