@@ -63,7 +63,7 @@ DEFINE_FEATURE(kprobe, .parent = &feature_intrusive);
 
 void source_need_time_to_close(const struct source *source)
 {
-	if (source_is_trace(source) && !target_is_emulated)
+	if (source_is_trace(source) && (source != &source_tracepoint || !target_is_emulated))
 		REQUIRE(long);
 }
 

@@ -22,7 +22,7 @@ static inline bool source_is_trace(const struct source *source)
 	return source->type == PERF_TYPE_TRACEPOINT;
 }
 
-/* For one of these sources, needs --long, or an emulated guest, whose idle time is skipped. */
+/* These sources need --long, except a tracepoint in an emulated guest, which skips idle time. */
 void source_need_time_to_close(const struct source *source);
 
 /* Returns @argument + 1. */

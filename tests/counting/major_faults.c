@@ -24,7 +24,8 @@ static int open_directory(void)
 /* A hole is not in the page cache, and reading it takes no I/O. */
 static const volatile char *map_hole(size_t size)
 {
-	int file = openat(open_directory(), ".", O_TMPFILE | O_RDWR, 0600);
+	int directory = open_directory();
+	int file = directory < 0 ? -1 : openat(directory, ".", O_TMPFILE | O_RDWR, 0600);
 	char *pages;
 
 	if (file < 0 || ftruncate(file, size))
