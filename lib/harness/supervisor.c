@@ -12,6 +12,7 @@
 #include "lib/check/values.h"
 #include "lib/require/features.h"
 #include "lib/base/settings.h"
+#include "lib/require/neighbour.h"
 #include "lib/require/system.h"
 
 /* A case that prints endlessly must not fill the memory. */
@@ -228,8 +229,10 @@ static int severity(int code)
 
 static void print_target(FILE *out, const char *what, const struct case_record *record)
 {
-	fprintf(out, "#   %son CPU %d%s%s%s%s\n", what, record->cpu, record->pmu ? ", PMU " : "",
-		record->pmu ?: "", *record->skip_reason ? ": " : "", record->skip_reason);
+	fprintf(out, "#   %son CPU %d%s%s%s%s%s\n", what, record->cpu, record->pmu ? ", PMU " : "",
+		record->pmu ?: "",
+		!*what && neighbour_is_due(record->target) ? ", beside a CPU-wide event" : "",
+		*record->skip_reason ? ": " : "", record->skip_reason);
 }
 
 struct verdict supervise(const struct test_case *test)

@@ -5,6 +5,7 @@
 #include "lib/case/case.h"
 #include "lib/case/overhead.h"
 #include "lib/check/expect.h"
+#include "lib/require/neighbour.h"
 #include "lib/require/target.h"
 #include "pmu/file.h"
 
@@ -86,6 +87,7 @@ static void offer(const struct pmu *pmu, int cpu, unsigned int *count)
 		case_record->pmu = pmu->name;
 	case_record->cpu = cpu;
 	move_to_cpu(0, cpu);
+	neighbour_start();
 }
 
 static unsigned int offer_core_pmus(void)

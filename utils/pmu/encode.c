@@ -12,7 +12,7 @@ static const char help[] =
 	"  --help       print this\n\n"
 	"Exit status: 0 success; 2 wrong usage, or a name that is unknown or cannot be encoded.\n";
 
-#define FIELDS 17
+#define FIELDS 18
 
 struct field {
 	const char *name;
@@ -40,6 +40,11 @@ static struct fields fields_of(const struct perf_event_attr *attr)
 		{ is_breakpoint ? "bp_addr" : "config1", attr->config1, true },
 		{ is_breakpoint ? "bp_len" : "config2", attr->config2, true },
 		CODE(config3),
+#ifdef PERF_ATTR_SIZE_VER9
+		CODE(config4),
+#else
+		{ "config4" },
+#endif
 		NUMBER(bp_type),
 		{ attr->freq ? "sample_freq" : "sample_period", attr->sample_period, false },
 		NUMBER(freq),
