@@ -17,10 +17,10 @@ void tracer_init_known(struct tracer *tracer)
 	event_init_test_pmu(&tracer->e, "test_aux", 0);
 }
 
-/* Not cs_etm, which is registered without hardware too, and needs a sink. */
+/* Not cs_etm or intel_bts, which can be registered without hardware that traces. */
 static const struct pmu *find_hardware(void)
 {
-	static const char *const prefixes[] = { "intel_pt", "arm_spe", "intel_bts" };
+	static const char *const prefixes[] = { "intel_pt", "arm_spe" };
 	const struct pmu_list *list = machine_pmus();
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
@@ -43,7 +43,7 @@ void tracer_init_any(struct tracer *tracer)
 	target_enter(false);
 	*tracer = (struct tracer) { .pmu = find_hardware() };
 	if (!tracer->pmu)
-		case_skip("needs Intel PT or BTS, Arm SPE, or " NEEDS_TEST_PMU);
+		case_skip("needs Intel PT, Arm SPE, or " NEEDS_TEST_PMU);
 	event_init_opts(e, 0, tracer->pmu->type, tracer->pmu->name);
 	e->attr.disabled = e->attr.exclude_kernel = e->attr.exclude_hv = 1;
 	if (skip_prefix(tracer->pmu->name, "arm_spe"))
