@@ -135,7 +135,7 @@ bool next_aux_record(struct tracer *tracer, struct aux_record *record)
 /* A context switch ends a transaction too, so one stretch of trace may come in several records. */
 void expect_aux_record(struct tracer *tracer, struct aux_record expected, const char *rule)
 {
-	struct aux_record record;
+	struct aux_record record = { 0 };
 	u64 size = 0;
 
 	do {

@@ -6,10 +6,10 @@
 
 tree=$(utils/deps/kernel_tree.sh 7.3) || exit
 
-# The source has no history in which to look up a Fixes: tag.
+# checkpatch takes a file that git tracks for source code, and has no history for a Fixes: tag.
 is_fit_to_send() {
 	exits 0 perl "$tree/scripts/checkpatch.pl" --root="$tree" --strict --no-signoff \
-		--ignore UNKNOWN_COMMIT_ID "$1"
+		--ignore UNKNOWN_COMMIT_ID - <"$1"
 	exits 0 patch -d "$tree" -p1 -f -F0 --dry-run <"$1"
 	name=${1##*/}
 	grep -qF "${name%.patch}" docs/kernel-patches.md || fail 'docs/kernel-patches.md lacks it'
