@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 
-from common import LabError, dependency, say
+from common import LabError, say
 from gcov import Line, read_lines
 from kernel import Tree
 from memory import run_and_inspect
@@ -25,8 +25,7 @@ def run_suite(tree: Tree, suite: Suite, image: Path) -> list[Line]:
 
 
 def measure(tree: Tree, suites: list[Suite]) -> list[Line]:
-    image = dependency("build_kernel.sh", "--copy", str(suites[0].directory.with_name("gcov")),
-                       *tree.fragments)
+    image = tree.build_kernel("--copy", str(suites[0].directory.with_name("gcov")))
     lines = [line for suite in suites for line in run_suite(tree, suite, image)]
     # A header's line is in several objects, and a macro's in several functions.
     runs: dict[tuple[str, int], Line] = {}

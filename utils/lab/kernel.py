@@ -16,13 +16,17 @@ SURVEY_STEPS = 16384
 class Tree:
     def __init__(self, target: Target, fragments: list[str]):
         self.target, self.fragments = target, [*target.fragments, *fragments]
-        self.path = dependency("kernel_tree.sh")
-        self.config = dependency("build_kernel.sh", "--configure", *self.fragments).read_text()
+        self.path = dependency("kernel_tree.sh", target.series)
+        self.config = self.build_kernel("--configure").read_text()
         defined = set(re.findall(r"^(CONFIG_\w+)=", self.config, re.MULTILINE))
         self.sources = [Source(name, (self.path / name).read_text(), defined)
                         for name in target.files]
         self.functions = {function.name: function
                           for source in self.sources for function in source.functions}
+
+    def build_kernel(self, *options: str) -> Path:
+        return dependency("build_kernel.sh", "--linux", self.target.series, *options,
+                          *self.fragments)
 
     def _switch(self, faults: list[Fault]) -> str:
         """write() is where the survey sees a case end, so the switch lives beside it."""
@@ -50,8 +54,7 @@ class Tree:
                     path = Path(scratch, "overlay", name)
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_text(text)
-                dependency("build_kernel.sh", "--overlay", f"{scratch}/overlay",
-                           "--copy", f"{scratch}/kernel", *self.fragments)
+                self.build_kernel("--overlay", f"{scratch}/overlay", "--copy", f"{scratch}/kernel")
                 # A concurrent run may have finished first.
                 if not directory.exists():
                     Path(scratch, "kernel").rename(directory)

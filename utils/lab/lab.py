@@ -47,7 +47,7 @@ def main(options: Namespace) -> int:
     tree = Tree(target, options.fragment)
     unreachable = Unreachable(target.directory)
     written = read_faults(sorted(target.directory.glob("*.faults")), tree.functions)
-    mutations = all_mutations(tree.functions.values())
+    mutations = all_mutations(tree.functions.values()) if target.has_mutations else []
     reasons = read_reasons(target.directory / "survivors")
     for key in reasons.keys() - {fault.key for fault in written + mutations}:
         say(f"survivors: there is no fault '{key}'")

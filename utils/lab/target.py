@@ -16,6 +16,9 @@ class Target(NamedTuple):
     # The coverage's total is over the files with these prefixes.
     in_total: tuple[str, ...]
     gcov: str = "aarch64-linux-gnu-gcov"
+    # The release that the faults are anchored in, if not kernel_tree.sh's default.
+    series: str = ""
+    has_mutations: bool = True
 
     @property
     def directory(self) -> Path:
@@ -23,15 +26,21 @@ class Target(NamedTuple):
         return LAB / "faults" / self.name
 
 
+CORE_FILES = ["kernel/events/core.c", "kernel/events/ring_buffer.c",
+              "kernel/events/hw_breakpoint.c", "kernel/events/callchain.c",
+              "drivers/perf/arm_pmu.c", "drivers/perf/arm_pmuv3.c",
+              "arch/arm64/kernel/hw_breakpoint.c", "arch/arm64/kernel/perf_regs.c",
+              "arch/arm64/kernel/perf_callchain.c"]
+CORE_TOTAL = ("kernel/events/", "drivers/perf/arm_pmu")
+TRACING_FILES = ["kernel/events/uprobes.c"] + [
+    f"kernel/trace/{name}.c" for name in
+    ("trace_event_perf", "trace_events_filter", "trace_kprobe", "trace_uprobe", "bpf_trace")]
 X86_FILES = [f"arch/x86/events/{name}.c"
              for name in ("core", "intel/core", "intel/ds", "intel/lbr", "amd/core")]
 TARGETS = {target.name: target for target in (
-    Target("core", ["arm64", "lab"], ["arm64"],
-           ["kernel/events/core.c", "kernel/events/ring_buffer.c", "kernel/events/hw_breakpoint.c",
-            "kernel/events/callchain.c", "drivers/perf/arm_pmu.c", "drivers/perf/arm_pmuv3.c",
-            "arch/arm64/kernel/hw_breakpoint.c", "arch/arm64/kernel/perf_regs.c",
-            "arch/arm64/kernel/perf_callchain.c"],
-           ("kernel/events/", "drivers/perf/arm_pmu")),
+    Target("core", ["arm64", "lab"], ["arm64"], CORE_FILES, CORE_TOTAL),
+    Target("fixes", ["arm64", "lab", "fixes"], ["arm64"], CORE_FILES + TRACING_FILES, CORE_TOTAL,
+           series="7.3", has_mutations=False),
     Target("x86", ["x86_64", "lab"], ["skylake", "zen4", "sapphire-rapids", "alder-lake", "zen2"],
            X86_FILES, tuple(X86_FILES), "x86_64-linux-gnu-gcov"),
     Target("kvm", ["arm64", "lab", "kvm"], ["arm64-vhe", "arm64-kvm"],
