@@ -5,10 +5,12 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from common import LAB, LabError
+from common import LAB, LabError, data_lines
 from fault import Fault, inject
 from mutate import SEEDS, all_mutations, sample
+from notes import read_reasons
 from syntax import Source
+from target import TARGETS
 from written import read_faults
 
 PROGRAM = """
@@ -113,3 +115,13 @@ class Faults(unittest.TestCase):
         self.assertEqual(sample(mutations, 1, 5), sample(mutations[::-1], 1, 9)[:5])
         self.assertRaises(LabError, sample, mutations, SEEDS + 1, 1)
         self.assertRaises(LabError, sample, mutations, 1, 600)
+
+
+class Fixes(unittest.TestCase):
+    def test_each_fix_has_one_fault_or_a_reason(self) -> None:
+        directory = TARGETS["fixes"].directory
+        lines = [line for path in directory.glob("*.faults") for _, line in data_lines(path)]
+        subjects = [line.removeprefix("\tundoes ") for line in lines if line.startswith("\tundoes")]
+        self.assertEqual(len(subjects), sum(not line.startswith("\t") for line in lines))
+        subjects += read_reasons(directory / "others")
+        self.assertEqual([subject for subject in subjects if subjects.count(subject) > 1], [])
