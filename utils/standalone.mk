@@ -7,7 +7,11 @@ override HEADERS := $(or $(HEADERS),$(O)/include)
 ifneq ($(words $(O) $(HEADERS))$(filter /,$(realpath $(O)))$(wildcard $(O)/run_tests.sh),2)
 $(error O= must be one word, and neither / nor a source directory)
 endif
-CFLAGS ?= -O2 -g
+ifeq ($(origin CFLAGS),undefined)
+CFLAGS := -O2 -g
+# The workloads are in lib/, so a test gains nothing from -O2, which doubles the time to compile it.
+TEST_CFLAGS := -Og
+endif
 ifneq ($(filter default undefined,$(origin CC)),)
 CC := $(CROSS_COMPILE)gcc
 endif
@@ -27,32 +31,32 @@ include utils/deps/libpfm.mk
 ifeq ($(notdir $(CC)),musl-gcc)
 OWN_CPPFLAGS += -idirafter /usr/include/$(shell $(CC) -print-multiarch) -idirafter /usr/include
 endif
-COMPILE := $(CC) $(SUITE_CFLAGS) $(WARNINGS) $(OWN_CPPFLAGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE := $(CC) -pipe $(SUITE_CFLAGS) $(WARNINGS) $(OWN_CPPFLAGS) $(CPPFLAGS) $(CFLAGS)
 LINK := $(CC) $(CFLAGS) $(SUITE_LDFLAGS) $(LDFLAGS)
 
+make_directory = $(if $(realpath $(@D)),,@mkdir -p $(@D))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 quiet = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-4s %s\n' $(1) $@;))
 
-RUNNER_SOURCES := $(wildcard utils/runner/*.c utils/common/*.c) $(filter-out %/init.c %/load.c,$(wildcard utils/guest/*.c))
-INIT_SOURCES := utils/guest/init.c utils/guest/load.c $(wildcard utils/common/*.c) \
-	utils/runner/execute.c utils/runner/plan.c
+RUNNER_SOURCES := $(wildcard utils/runner/*.c utils/common/*.c utils/guest/*.c)
+INIT_SOURCES := $(wildcard utils/guest/init/*.c utils/common/*.c) utils/runner/execute.c utils/runner/plan.c
 TESTS := $(TEST_SOURCES:%.c=$(O)/%)
 LIBRARIES := $(O)/libsuite.a $(O)/libpmu.a
 
-.PHONY: all programs suite guest tests clean help FORCE
+.PHONY: all programs runner suite tests clean help FORCE
 all: programs tests ## build everything, under build/
 programs: $(O)/pmu-selftests
 
 clean: ## remove the build, but not the cache of downloads
 	rm -rf $(addprefix $(O)/,flags include obj tests self tidy guest check init pmu-selftests *.a \
-		static pmu-selftests-* bench boot examples matrix soak)
+		static pmu-selftests-* multicall all-tests* bench boot examples matrix soak)
 
 help: ## print this
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
 	@echo 'Variables: O=DIR CROSS_COMPILE=PREFIX KDIR=LINUX_SOURCE CFLAGS= LDFLAGS=-static V=1'
 
-suite: $(O)/pmu-selftests tests
-guest: $(O)/init tests
+runner: $(O)/pmu-selftests
+suite: runner tests
 
 # The runner runs whatever it finds, so a binary goes when its source has gone.
 STALE := $(filter-out $(TESTS),$(wildcard $(O)/tests/*/*))
@@ -66,7 +70,7 @@ $(LIBRARIES):
 	$(call quiet,AR)rm -f $@.new && $(AR) rcs $@.new $^ && mv $@.new $@
 
 define link
-@mkdir -p $(@D)
+$(make_directory)
 $(call quiet,LD)$(LINK) -o $@.new $(filter %.o,$^) $(LIBRARIES) $(LDLIBS) && mv $@.new $@
 endef
 
@@ -78,9 +82,10 @@ $(O)/tests/%: $(O)/obj/tests/%.o $(LIBRARIES)
 	$(link)
 
 $(O)/obj/%.o: %.c $(O)/flags $(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h)
-	@mkdir -p $(@D)
-	$(call quiet,CC)$(COMPILE) -MMD -MP -MT $@ -MF $(@:.o=.d) -c -o $@.new $< && mv $@.new $@
+	$(make_directory)
+	$(call quiet,CC)$(COMPILE) $(OBJECT_CFLAGS) -MMD -MP -MT $@ -MF $(@:.o=.d) -c -o $@.new $< && mv $@.new $@
 $(O)/obj/lib/harness/known_issues.o: known-issues
+$(call objects,$(TEST_SOURCES)): private OBJECT_CFLAGS := $(TEST_CFLAGS)
 
 # One after the other: make takes a grouped target for changed whenever its recipe has run.
 $(HEADERS)/linux/perf_event.h: | $(HEADERS)/kselftest_harness.h
@@ -88,9 +93,10 @@ $(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h): $(if $(KDIR),FO
 	@utils/deps/headers.sh $(HEADERS) "$(KDIR)"
 
 # Other flags or another compiler rebuild everything.
-ifneq ($(file <$(O)/flags),$(COMPILE) $(LINK) $(LDLIBS))
+ALL_FLAGS := $(COMPILE) $(TEST_CFLAGS) $(LINK) $(LDLIBS)
+ifneq ($(file <$(O)/flags),$(ALL_FLAGS))
 $(O)/flags: FORCE
-	$(shell mkdir -p $(@D))$(file >$@,$(COMPILE) $(LINK) $(LDLIBS))
+	$(shell mkdir -p $(@D))$(file >$@,$(ALL_FLAGS))
 endif
 
 include $(wildcard utils/*/build.mk)

@@ -21,6 +21,9 @@
 #define TEST_SIGNAL(...) _Static_assert(0, "TEST_SIGNAL is unsupported: fork a child");
 #undef TEST_F_SIGNAL
 #define TEST_F_SIGNAL(...) _Static_assert(0, "TEST_F_SIGNAL is unsupported: fork a child");
+#undef FIXTURE_TEARDOWN_PARENT
+#define FIXTURE_TEARDOWN_PARENT(...) \
+	_Static_assert(0, "FIXTURE_TEARDOWN_PARENT is unsupported: use lib/require/system.h");
 #undef XFAIL_ADD
 #define XFAIL_ADD(...) _Static_assert(0, "XFAIL_ADD is unsupported: add a known issue")
 
@@ -35,35 +38,59 @@
 					    FIXTURE_DATA(fixture) * self,	\
 					    const FIXTURE_VARIANT(fixture) * variant)
 
-/* Marks the end of the test, and returns to the harness for the teardown after case_stop(). */
+/*
+ * The harness's own forks a second time, and maps shared memory for each test at start-up. Here
+ * the case's process runs the fixture too, and case_stop() in the body continues at the teardown.
+ */
 #undef TEST_F
-#define TEST_F(fixture, test)							\
-	TEST_F_BODY(fixture, test);						\
-	__TEST_F_IMPL(fixture, test, -1, TEST_TIMEOUT_DEFAULT)			\
-	{									\
-		case_exit.tid = gettid();					\
-		if (!setjmp(case_exit.jump)) {					\
-			body_##fixture##_##test(_metadata, self, variant);	\
-			harness_finish_case();					\
-		}								\
-		case_exit.tid = 0;						\
-	}									\
-	TEST_F_BODY(fixture, test)
+#define TEST_F(fixture_name, test)							\
+	TEST_F_BODY(fixture_name, test);						\
+	static void _try_##fixture_name##_##test(struct __test_metadata *_metadata,	\
+						void *self, const void *variant)	\
+	{										\
+		case_exit.tid = gettid();						\
+		if (!setjmp(case_exit.jump)) {						\
+			body_##fixture_name##_##test(_metadata, self, variant);		\
+			harness_finish_case();						\
+		}									\
+		case_exit.tid = 0;							\
+	}										\
+	static void _run_##fixture_name##_##test(struct __test_metadata *_metadata,	\
+				struct __fixture_variant_metadata *variant)		\
+	{										\
+		FIXTURE_DATA(fixture_name) self = {};					\
+											\
+		fixture_name##_setup(_metadata, &self, variant->data);			\
+		if (_metadata->exit_code)						\
+			return;								\
+		_try_##fixture_name##_##test(_metadata, &self, variant->data);		\
+		fixture_name##_teardown(_metadata, &self, variant->data);		\
+	}										\
+	static void __attribute__((constructor)) _add_##fixture_name##_##test(void)	\
+	{										\
+		static struct __test_metadata metadata = {				\
+			.name = #test,							\
+			.fn = _run_##fixture_name##_##test,				\
+			.fixture = &_##fixture_name##_fixture_object,			\
+		};									\
+											\
+		(void)fixture_name##_teardown_parent;					\
+		__register_test(&metadata);						\
+	}										\
+	TEST_F_BODY(fixture_name, test)
 /* clang-format on */
 
 static inline void harness_call(const struct test_case *test)
 {
 	struct __test_metadata *metadata = test->harness_test;
+	static struct __test_results results;
 
-	/* A fixture's tests keep their metadata in shared memory, from one attempt to the next. */
-	metadata->exit_code = KSFT_PASS;
-	metadata->trigger = 0;
-	metadata->results = shared_memory(sizeof(*metadata->results));
+	metadata->results = &results;
 	metadata->fn(metadata, test->harness_variant);
 	if (metadata->fixture == &_fixture_global)
 		harness_finish_case();
-	if (metadata->exit_code == KSFT_SKIP && *metadata->results->reason)
-		case_skip("%s", metadata->results->reason);
+	if (metadata->exit_code == KSFT_SKIP && *results.reason)
+		case_skip("%s", results.reason);
 	if (!case_record->failures)
 		_exit(metadata->exit_code);
 }

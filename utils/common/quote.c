@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <string.h>
 
 #include "utils/common/quote.h"
 
 #define REPLACEMENT 0xfffd
+#define SHELL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
 
 /* By hand, as a static program on a bare board has no locale and no iconv. */
 static unsigned int decode_utf8(const char **text)
@@ -54,4 +56,20 @@ void quote_json(FILE *out, const char *text)
 void quote_markup(FILE *out, const char *text)
 {
 	quote(out, text, "\"'<>&", "&#%u;");
+}
+
+void quote_shell(FILE *out, const char *word)
+{
+	if (*word && !word[strspn(word, SHELL_SAFE)]) {
+		fputs(word, out);
+		return;
+	}
+	fputc('\'', out);
+	for (; *word; word++) {
+		if (*word == '\'')
+			fputs("'\\''", out);
+		else
+			fputc(iscntrl((unsigned char)*word) ? ' ' : *word, out);
+	}
+	fputc('\'', out);
 }

@@ -9,5 +9,7 @@
 void quote_json(FILE *out, const char *text);
 /* For XML or HTML, in an element or between an attribute's quotation marks. */
 void quote_markup(FILE *out, const char *text);
+/* As one word of a shell command, on one line. */
+void quote_shell(FILE *out, const char *word);
 
 #endif

@@ -43,8 +43,7 @@ static void read_head(int fd, const char *path, union head *head)
 		die("the kernel image %s is empty", path);
 }
 
-/* Returns a descriptor of what @tool makes of @input. */
-static int decompress(const char *tool, int input, const char *path)
+int decompress(const char *tool, int input, const char *path)
 {
 	int output = temporary_file(), status;
 	pid_t pid = fork();
@@ -60,9 +59,9 @@ static int decompress(const char *tool, int input, const char *path)
 	if (pid < 0 || waitpid(pid, &status, 0) < 0)
 		die("cannot run %s: %s", tool, strerror(errno));
 	if (WIFEXITED(status) && WEXITSTATUS(status) == 127)
-		die("unpacking the kernel image %s needs %s", path, tool);
+		die("unpacking %s needs %s", path, tool);
 	if (status)
-		die("%s cannot unpack the kernel image %s: it is damaged", tool, path);
+		die("%s cannot unpack %s: it is damaged", tool, path);
 	return output;
 }
 

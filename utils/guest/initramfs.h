@@ -3,12 +3,16 @@
 #ifndef UTILS_GUEST_INITRAMFS_H
 #define UTILS_GUEST_INITRAMFS_H
 
+#include "utils/runner/options.h"
 #include "utils/runner/plan.h"
 
 /*
- * Takes the pending cases, their binaries from the cross build in @build, and the
- * settings. The file has no name, so nothing is left of it however the run ends.
+ * Both take the tests, the modules and the settings, and die if the guest's memory cannot hold
+ * them. The file has no name, so nothing is left of it however the run ends.
  */
-FILE *initramfs_pack(const struct plan *plan, const char *build);
+FILE *initramfs_for_cases(const struct options *options, const struct plan *plan, unsigned int job);
+/* Without @commands, the shell is interactive. */
+FILE *initramfs_for_shell(const struct options *options, const struct plan *plan,
+			  const char *commands);
 
 #endif

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+
 #include "lib/base/settings.h"
 #include "lib/base/version.h"
 #include "utils/guest/image.h"
@@ -7,7 +9,10 @@
 /* One instruction is one nanosecond and idle time is skipped, so each boot is like the last. */
 #define DETERMINISTIC " -icount shift=0,sleep=off -rtc base=2020-01-01,clock=vm -seed 1"
 /* The crypto self-tests can outlast the boot, and an emulated counter would count them. */
-#define KERNEL_ARGS "quiet panic=-1 cryptomgr.notests"
+#define KERNEL_ARGS "panic=-1 cryptomgr.notests"
+
+#define SPACE " \t\n"
+#define GICV2_CPUS 8
 
 #define ARM64_KERNEL .kernel_args = "console=ttyAMA0", .magic = "ARM\x64", .magic_offset = 56
 #define ARM64_CPU " -cpu max,pauth=off,sve=off"
@@ -100,6 +105,40 @@ void machine_check_kernel(const struct machine *machine, const char *image)
 	image_unpack(machine, image);
 }
 
+/* What follows @option in @args, or NULL. As in QEMU, the last one counts. */
+static const char *value_in(const char *args, const char *option)
+{
+	const char *value = NULL;
+
+	for (const char *word = args; word && *word; word += strspn(word, SPACE)) {
+		const char *rest = skip_prefix(word + !!skip_prefix(word, "--"), option);
+
+		if (rest && strspn(rest, SPACE))
+			value = rest + strspn(rest, SPACE);
+		word += strcspn(word, SPACE);
+	}
+	return value;
+}
+
+/* The number in "-smp 4" or "-smp sockets=1,cpus=4", by the user's options or else the guest's. */
+static const char *main_number(const struct options *options, const char *option, const char *key)
+{
+	const char *value = value_in(options->qemu_args, option) ?:
+				    value_in(machine_find(options->vm)->options, option);
+	const char *keyed = strstr(value, key);
+
+	return keyed && keyed < value + strcspn(value, SPACE) ? keyed + strlen(key) : value;
+}
+
+u64 machine_memory_mb(const struct options *options)
+{
+	char *unit;
+	double size = strtod(main_number(options, "-m", "size="), &unit);
+	const char *units = "BKMGT", *found = *unit ? strchr(units, toupper(*unit)) : NULL;
+
+	return size * (double)(1ULL << 10 * (found ? found - units : 2)) / (1 << 20);
+}
+
 static bool qemu_args_contain(const struct options *options, const char *text)
 {
 	return options->qemu_args && strstr(options->qemu_args, text);
@@ -120,19 +159,34 @@ bool machine_is_emulated(const struct options *options)
 	return !kvm;
 }
 
+/* Only the emulator, in one thread, can count instructions. */
+static bool is_one_thread(const struct options *options)
+{
+	return machine_is_emulated(options) && !qemu_args_contain(options, "thread=multi");
+}
+
+bool machine_runs_beside_itself(const struct options *options)
+{
+	const char *harmless = " -M -machine -cpu -smp -m -global -icount -seed -accel ";
+	char *words = must(strdup(options->qemu_args ?: "")), *rest = words, *word, spaced[32];
+	bool can = is_one_thread(options);
+
+	while ((word = strsep(&rest, SPACE))) {
+		snprintf(spaced, sizeof(spaced), " %s ", word);
+		can &= word[0] != '-' || strstr(harmless, spaced);
+	}
+	free(words);
+	return can;
+}
+
 static bool is_overridden(const struct options *options, const char *option)
 {
-	char word[32];
-
 	/* QEMU merges these. */
 	if (!strcmp(option, "-M") || !strcmp(option, "-global"))
 		return false;
-	/* Only the emulator, in one thread, can count instructions. */
-	if (!strcmp(option, "-icount") &&
-	    (!machine_is_emulated(options) || qemu_args_contain(options, "thread=multi")))
+	if (!strcmp(option, "-icount") && !is_one_thread(options))
 		return true;
-	snprintf(word, sizeof(word), "%s ", option);
-	return qemu_args_contain(options, word);
+	return value_in(options->qemu_args, option);
 }
 
 /* Before 6.5, x86 waits for a second CPU without PAUSE, so under -icount that one never runs. */
@@ -143,50 +197,109 @@ static bool starves_a_second_cpu(const struct options *options, const char *kern
 	return version && version < version_parse("6.5") && !is_overridden(options, "-icount");
 }
 
-const char *const *machine_command(const struct machine *machine, const struct options *options,
-				   const char *kernel, const char *initramfs)
+/* The default of Arm's virt machine, GICv2, serves too few CPUs. A topology may come to any number. */
+static bool needs_gicv3(const struct options *options)
 {
-	static char *defaults, *additions, *kernel_args, *script;
-	static const char **argv;
-	size_t argc = 0;
+	unsigned long cpus = strtoul(main_number(options, "-smp", "cpus="), NULL, 10);
 
-	free(defaults);
-	free(additions);
-	free(kernel_args);
-	defaults = xasprintf("%s -display none -serial stdio", machine->options);
-	additions = xasprintf("-nodefaults -no-reboot %s",
-			      options->qemu_args ? options->qemu_args : "");
-	kernel_args = xasprintf("%s " KERNEL_ARGS " %s", machine->kernel_args,
-				options->append ? options->append : "");
+	return !strcmp(options->vm, "arm64") && (!cpus || cpus > GICV2_CPUS);
+}
 
-	if (machine->qemu) {
-		APPEND(argv, argc, machine->qemu);
-	} else {
-		script =
-			script ?: xasprintf("%s/utils/guest/qemu.sh", setting_get("SOURCE") ?: ".");
-		APPEND(argv, argc, script);
-		APPEND(argv, argc, machine->name);
+static const char **argv;
+static size_t argc;
+
+static __printf(1, 2) void add_word(const char *format, ...)
+{
+	va_list args;
+	char *word;
+
+	va_start(args, format);
+	if (vasprintf(&word, format, args) < 0)
+		word = NULL;
+	va_end(args);
+	APPEND(argv, argc, must(word));
+}
+
+static void add_words(const char *text)
+{
+	while (*(text += strspn(text, SPACE))) {
+		add_word("%.*s", (int)strcspn(text, SPACE), text);
+		text += strcspn(text, SPACE);
 	}
+}
+
+static void add_defaults(const struct machine *machine, const struct options *options,
+			 const struct boot *boot)
+{
+	char *defaults = xasprintf("%s -display none -serial chardev:console", machine->options);
+
 	for (char *option = strtok(defaults, " "); option; option = strtok(NULL, " ")) {
 		const char *value = strtok(NULL, " ");
 
 		if (is_overridden(options, option))
 			continue;
 		if (!strcmp(option, "-smp") && machine->qemu &&
-		    starves_a_second_cpu(options, kernel))
+		    starves_a_second_cpu(options, boot->kernel))
 			value = "1";
-		APPEND(argv, argc, option);
-		APPEND(argv, argc, value);
+		/* Otherwise the clock would race, on a whole core, while the user thinks. */
+		if (!strcmp(option, "-icount") && boot->at_terminal)
+			value = "shift=0,sleep=on";
+		add_words(option);
+		add_words(value);
 	}
-	for (char *word = strtok(additions, " \t\n"); word; word = strtok(NULL, " \t\n"))
-		APPEND(argv, argc, word);
+	free(defaults);
+	if (needs_gicv3(options))
+		add_words("-M gic-version=3");
+}
 
-	const char *boot[] = { "-kernel", image_unpack(machine, kernel),
-			       "-initrd", initramfs,
-			       "-append", kernel_args,
-			       NULL };
+static void add_console(const struct options *options, const struct boot *boot)
+{
+	char *text;
+	size_t size;
+	FILE *out;
 
-	for (size_t i = 0; i < ARRAY_SIZE(boot); i++)
-		APPEND(argv, argc, boot[i]);
+	if (is_overridden(options, "-serial"))
+		return;
+	out = must(open_memstream(&text, &size));
+	fputs("stdio,id=console", out);
+	/* Ctrl-C goes to the guest, and Ctrl-A X ends QEMU. */
+	if (boot->at_terminal)
+		fputs(",signal=off,mux=on", out);
+	if (boot->at_terminal && options->console) {
+		fputs(",logfile=", out);
+		for (const char *c = options->console; *c; c++)
+			fprintf(out, *c == ',' ? ",%c" : "%c", *c);
+	}
+	fclose(out);
+	add_words("-chardev");
+	APPEND(argv, argc, text);
+}
+
+const char *const *machine_command(const struct options *options, const struct boot *boot)
+{
+	const struct machine *machine = machine_find(options->vm);
+
+	while (argc)
+		free((void *)argv[--argc]);
+	if (!machine->qemu)
+		add_word("%s/utils/guest/qemu.sh", setting_get("SOURCE") ?: ".");
+	add_words(machine->qemu ?: machine->name);
+	add_console(options, boot);
+	add_defaults(machine, options, boot);
+	add_words("-nodefaults -no-reboot");
+	add_words(options->qemu_args ?: "");
+	if (boot->gdb_socket) {
+		add_words("-S -gdb");
+		add_word("unix:%s,server=on,wait=off", boot->gdb_socket);
+	}
+	add_words("-kernel");
+	add_word("%s", image_unpack(machine, boot->kernel));
+	add_words("-initrd");
+	add_word("%s", boot->initramfs);
+	add_words("-append");
+	add_word("%s %s " KERNEL_ARGS "%s %s", machine->kernel_args,
+		 options->console ? "loglevel=8" : "quiet", boot->gdb_socket ? " nokaslr" : "",
+		 options->append ?: "");
+	APPEND(argv, argc, NULL);
 	return argv;
 }

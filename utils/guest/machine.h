@@ -17,14 +17,24 @@ struct machine {
 	size_t magic_offset;
 };
 
+struct boot {
+	const char *kernel, *initramfs;
+	/* If set, the guest waits there for a debugger. */
+	const char *gdb_socket;
+	/* The console is the user's terminal. */
+	bool at_terminal;
+};
+
 /* Dies if there is none of that name. */
 const struct machine *machine_find(const char *name);
 /* Dies unless the machine could boot this file. */
 void machine_check_kernel(const struct machine *machine, const char *image);
 /* Whether the user's options leave the PMU to QEMU's emulation. */
 bool machine_is_emulated(const struct options *options);
+/* Whether they leave it on one core, and name no file or port that two QEMUs cannot share. */
+bool machine_runs_beside_itself(const struct options *options);
+u64 machine_memory_mb(const struct options *options);
 /* A NULL-terminated vector, valid until the next call. */
-const char *const *machine_command(const struct machine *machine, const struct options *options,
-				   const char *kernel, const char *initramfs);
+const char *const *machine_command(const struct options *options, const struct boot *boot);
 
 #endif

@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# prepare.sh GUEST [--kernel [RELEASE]]: cross-builds the tests, and fetches a kernel if asked.
-# GUEST_TARGETS in the environment names files of the build to make instead of the tests.
-# Prints qemu=VERSION, kernel=IMAGE and build=DIR for the runner.
+# prepare.sh GUEST [--kernel=[RELEASE]] [--shell] [--symbols]: cross-builds the tests, and fetches
+# or builds what the options ask for. GUEST_TARGETS in the environment names files of the build to
+# make instead. Prints qemu=VERSION, kernel=IMAGE, busybox=PROGRAM and build=DIR for the runner.
 set -eu
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=utils/deps/common.sh
@@ -33,10 +33,21 @@ else
 	version=$(utils/guest/qemu.sh "$1" --version)
 fi
 echo "$version" | sed -n '1s/.*version \([0-9.]*\).*/qemu=\1/p'
-if [ "${2:-}" = --kernel ]; then
-	kernel=$(utils/deps/guest_kernel.sh "$guest" "${3:-}")
-	echo "kernel=$kernel"
-fi
+targets='init all-tests all-tests.cases'
+for option; do
+	case $option in
+	--kernel=*)
+		kernel=$(utils/deps/guest_kernel.sh "$guest" "${option#*=}")
+		echo "kernel=$kernel"
+		;;
+	--shell)
+		busybox=${PMU_SELFTESTS_BUSYBOX:-$(utils/deps/guest_busybox.sh "$guest")}
+		echo "busybox=$busybox"
+		targets="$targets pmu pmu-selftests"
+		;;
+	--symbols) targets="$targets all-tests.debug" ;;
+	esac
+done
 
 # The host's compiler and flags are not the guest's.
 unset CC AR CFLAGS CPPFLAGS LDFLAGS LDLIBS MAKEFLAGS KDIR
@@ -51,11 +62,11 @@ libpfm=no
 [ "$guest" != arm64 ] || "${cross}gcc" -dumpmachine | grep -q musl ||
 	libpfm=$(utils/deps/guest_libpfm.sh arm64)
 goals=
-for target in ${GUEST_TARGETS:-}; do
+for target in ${GUEST_TARGETS:-$targets}; do
 	goals="$goals $build/$target"
 done
 # shellcheck disable=SC2086
 flock "$build" make -s -j"$(nproc)" O="$build" HEADERS="$native/include" \
-	CROSS_COMPILE="$cross" LDFLAGS='-static -s' LIBPFM="$libpfm" ${goals:-guest} ||
+	CROSS_COMPILE="$cross" LDFLAGS='-static -s' LIBPFM="$libpfm" $goals ||
 	die "the build for $guest failed"
 echo "build=$(cd "$build" && pwd)"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# archive.sh DIR source HEADERS | DIR programs BUILD: recreates DIR and DIR.tar.gz.
+# archive.sh DIR source HEADERS | DIR bundle BUILD: recreates DIR and DIR.tar.gz.
 set -eu
 # shellcheck source=utils/install/copy.sh
 . utils/install/copy.sh || exit

@@ -27,5 +27,6 @@ dist: $(HEADERS)/kselftest_harness.h ## a source archive that builds offline
 	@utils/install/archive.sh $(O)/pmu-selftests-$(RELEASE) source $(HEADERS)
 
 bundle: $(HEADERS)/kselftest_harness.h ## static binaries for a bare board; takes CROSS_COMPILE=
-	+@$(MAKE) O=$(O)/static/$(MACHINE) HEADERS=$(HEADERS) LDFLAGS='$(LDFLAGS) -static -s' all
-	@utils/install/archive.sh $(O)/$(BUNDLE) programs $(O)/static/$(MACHINE)
+	+@$(MAKE) O=$(O)/static/$(MACHINE) HEADERS=$(HEADERS) LDFLAGS='$(LDFLAGS) -static -s' \
+		programs $(O)/static/$(MACHINE)/all-tests
+	@utils/install/archive.sh $(O)/$(BUNDLE) bundle $(O)/static/$(MACHINE)

@@ -15,6 +15,17 @@ copy_programs() {
 	done
 }
 
+# copy_bundle DIR BUILD: each test is a link to the multi-call binary.
+copy_bundle() {
+	install -d "${1:?}"
+	install -m 755 "$2/pmu-selftests" "$2/pmu" "$2/all-tests" "$1"
+	for source in tests/*/*.c; do
+		case $source in tests/common/*) continue ;; esac
+		mkdir -p "$1/${source%/*}"
+		ln -s ../../all-tests "$1/${source%.c}"
+	done
+}
+
 # copy_source DIR HEADERS: with the kernel's headers, which a build would otherwise fetch.
 copy_source() {
 	install -d "${1:?}"

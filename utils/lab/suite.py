@@ -12,8 +12,7 @@ from pathlib import Path
 from common import BUILD, TOP, LabError, digest
 
 PARTS = ["Makefile", "run_tests.sh", "known-issues", "pmu", "lib", "tests", "utils/deps",
-         "utils/common",
-         "utils/guest", "utils/runner", "utils/standalone.mk"]
+         "utils/common", "utils/guest", "utils/multicall", "utils/runner", "utils/standalone.mk"]
 
 
 @dataclass
@@ -83,9 +82,9 @@ class Suite:
         return done.stdout.split()
 
     def run(self, image: Path, append: str, cases: list[str], options: list[str]) -> Run:
-        # Listing the cases has built the runner.
+        # Listing the cases has built the runner. One guest, as a survey counts the cases in it.
         done = self._call("build/pmu-selftests",
-                          ["--vm", self.guest, "--kernel", str(image),
+                          ["--vm", self.guest, "--jobs", "1", "--kernel", str(image),
                            "--append", f"{self.append} {append}", "--timeout", str(self.timeout),
                            *options, *([] if cases == self.all_cases else map(exactly, cases))])
         if done.returncode == 2 and "before it ran anything" in done.stderr:

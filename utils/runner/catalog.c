@@ -4,6 +4,7 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/settings.h"
+#include "lib/harness/main.h"
 #include "utils/common/spawn.h"
 #include "utils/runner/catalog.h"
 
@@ -69,6 +70,42 @@ void catalog_load(struct plan *plan, const char *dir)
 	list_dir(plan, dir, NULL);
 	if (!plan->count)
 		die("%s holds no tests", dir);
+}
+
+/* The harness names the cases and applies the settings, as it does in a binary. */
+static __noreturn void list_declared(const char *path)
+{
+	char *file, *fixture, *variant, *test;
+	FILE *declared = fopen(path, "re");
+
+	if (!declared)
+		die("cannot read %s: %s", path, strerror(errno));
+	while (fscanf(declared, "%ms %ms %ms %ms", &file, &fixture, &variant, &test) == 4)
+		harness_add(file, (struct test_case) { .fixture = fixture,
+						       .variant = strcmp(variant, "-") ? variant : "",
+						       .test = test });
+	optind = 0;
+	harness_main(2, (char *[]) { "", "-l", NULL });
+	_exit(fflush(stdout) != 0);
+}
+
+void catalog_load_declared(struct plan *plan, const char *path)
+{
+	struct line line = { 0 };
+	struct process process;
+	pid_t pid = process_fork(&process);
+
+	if (pid < 0)
+		die("cannot fork: %s", strerror(errno));
+	if (!pid)
+		list_declared(path);
+	while (!process_read_line(&process, &line, wall_ns() + settings.timeout_seconds * SEC))
+		APPEND(plan->cases, plan->count,
+		       ((struct planned_case) { .name = must(strdup(line.text)) }));
+	process_stop(&process, SIGKILL);
+	process_obey_interrupt();
+	if (process.status || !plan->count)
+		die("%s lists no cases: %s", path, plan->count ? line.text : "run make clean");
 }
 
 /* A case's whole name means that case alone, even where it is part of a longer name. */

@@ -11,6 +11,8 @@
 #include "lib/base/settings.h"
 #include "utils/common/vendor_event.h"
 #include "utils/guest/guest.h"
+#include "utils/guest/prepare.h"
+#include "utils/guest/shell.h"
 #include "utils/runner/catalog.h"
 #include "utils/runner/execute.h"
 #include "utils/runner/html.h"
@@ -97,7 +99,12 @@ int main(int argc, char **argv)
 	process_supervise();
 	check_reports();
 	find_dirs();
-	catalog_load(&plan, tests_dir);
+	if (options.vm && !options.list) {
+		guest_prepare(&options);
+		catalog_load_declared(&plan, guest_files.cases);
+	} else {
+		catalog_load(&plan, tests_dir);
+	}
 	warn_unused_issues();
 	catalog_select(&plan, &options);
 	if (options.shard.count)
@@ -109,6 +116,8 @@ int main(int argc, char **argv)
 		return 0;
 	}
 
+	if (options.shell)
+		return guest_shell(&plan, &options);
 	if (options.vm)
 		guest_execute_plan(&plan, &options);
 	else

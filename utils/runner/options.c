@@ -4,9 +4,10 @@
 
 #include "lib/harness/header.h"
 #include "lib/base/settings.h"
+#include "utils/common/quote.h"
 #include "utils/runner/options.h"
 
-#define SHELL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
+#define MAX_JOBS 256
 
 enum {
 	LIST,
@@ -18,6 +19,12 @@ enum {
 	KERNEL,
 	APPEND_ARGS,
 	QEMU_ARGS,
+	MODULES,
+	JOBS,
+	SHELL,
+	GDB,
+	CONSOLE,
+	SYMBOLS,
 	REQUIRE,
 	HELP,
 	VERSION
@@ -40,6 +47,13 @@ static const struct option_row {
 	[APPEND_ARGS] = { "append", "ARGS", "add to the guest kernel's command line", NULL, true },
 	[QEMU_ARGS] = { "qemu-args", "ARGS", "add to QEMU's options, or override them", NULL,
 			true },
+	[MODULES] = { "modules", "PATH", "load this .ko in the guest, or all in this directory",
+		      NULL, true },
+	[JOBS] = { "jobs", "N", "run N guests at once; by default, as many as the host can" },
+	[SHELL] = { "shell", NULL, "boot the guest to a shell, or run the commands piped in" },
+	[GDB] = { "gdb", NULL, "wait for a debugger on the guest's kernel" },
+	[CONSOLE] = { "console", "FILE", "keep the guest kernel's whole console" },
+	[SYMBOLS] = { "symbols", NULL, "do not strip the guest's tests" },
 	[REQUIRE] = { "require", "A,B", "fail instead of skipping without hardware, multiplex, ...",
 		      "REQUIRE", true },
 	[HELP] = { "help", NULL, "print this" },
@@ -70,22 +84,6 @@ static __noreturn void print_help(const char *command)
 	exit(0);
 }
 
-static void write_shell_word(FILE *out, const char *word)
-{
-	if (*word && !word[strspn(word, SHELL_SAFE)]) {
-		fputs(word, out);
-		return;
-	}
-	fputc('\'', out);
-	for (; *word; word++) {
-		if (*word == '\'')
-			fputs("'\\''", out);
-		else
-			fputc(iscntrl((unsigned char)*word) ? ' ' : *word, out);
-	}
-	fputc('\'', out);
-}
-
 static void add_requirements(const char *more)
 {
 	const char *earlier = setting_get("REQUIRE");
@@ -104,13 +102,22 @@ static void take_option(struct options *options, int index, const char *value)
 		[KERNEL] = &options->kernel,
 		[APPEND_ARGS] = &options->append,
 		[QEMU_ARGS] = &options->qemu_args,
+		[CONSOLE] = &options->console,
+	};
+	bool *switches[] = {
+		[LIST] = &options->list,
+		[SHELL] = &options->shell,
+		[GDB] = &options->gdb,
+		[SYMBOLS] = &options->symbols,
 	};
 
 	/* An unset variable in a script must not quietly turn an option off. */
 	if (value && !*value && index != APPEND_ARGS && index != QEMU_ARGS)
 		die("--%s needs %s, not an empty string", rows[index].name, rows[index].argument);
-	if (index == LIST)
-		options->list = true;
+	if (index == MODULES)
+		APPEND(options->modules, options->module_count, value);
+	else if (index == JOBS)
+		options->jobs = parse_count("the N of --jobs", value, MAX_JOBS);
 	else if (index == EXCLUDE)
 		APPEND(options->excludes, options->exclude_count, value);
 	else if (index == SHARD)
@@ -119,8 +126,24 @@ static void take_option(struct options *options, int index, const char *value)
 		add_requirements(value);
 	else if (rows[index].setting)
 		setting_set(rows[index].setting, value ? value : "1");
-	else
+	else if (value)
 		*texts[index] = value;
+	else
+		*switches[index] = true;
+}
+
+static void check_guest_options(const struct options *options)
+{
+	if (!options->vm && (options->kernel || options->append || options->qemu_args))
+		die("--kernel, --append and --qemu-args need --vm");
+	if (!options->vm && (options->module_count || options->jobs || options->shell ||
+			     options->gdb || options->console || options->symbols))
+		die("--modules, --jobs, --shell, --gdb, --console and --symbols need --vm");
+	if (options->jobs > 1 && (options->shell || options->gdb || options->console))
+		die("--shell, --gdb and --console are for one guest: leave out --jobs");
+	if (options->shell && (options->pattern_count || options->exclude_count || options->list ||
+			       options->shard.count || options->junit || options->html))
+		die("--shell selects no cases and writes no report: run pmu-selftests in the shell");
 }
 
 void options_parse(struct options *options, int argc, char **argv)
@@ -134,7 +157,7 @@ void options_parse(struct options *options, int argc, char **argv)
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
 		table[i] = (struct option) { rows[i].name, !!rows[i].argument, NULL, 0x100 + i };
-	write_shell_word(rerun, command);
+	quote_shell(rerun, command);
 	while ((found = getopt_long(argc, argv, "-:h", table, &index)) != -1) {
 		if (found == ':')
 			die("%s needs a value", argv[optind - 1]);
@@ -155,12 +178,12 @@ void options_parse(struct options *options, int argc, char **argv)
 			continue;
 		fprintf(rerun, " --%s%s", rows[index].name, rows[index].argument ? " " : "");
 		if (rows[index].argument)
-			write_shell_word(rerun, optarg);
+			quote_shell(rerun, optarg);
 	}
 	while (optind < argc)
 		APPEND(options->patterns, options->pattern_count, argv[optind++]);
-	if (!options->vm && (options->kernel || options->append || options->qemu_args))
-		die("--kernel, --append and --qemu-args need --vm");
+	check_guest_options(options);
+	options->symbols |= options->gdb;
 
 	fclose(rerun);
 	setting_set("VALUES", options->html ? "1" : "");

@@ -12,7 +12,12 @@ struct options {
 	/* Its count is 0 without --shard. */
 	struct shard shard;
 	const char *junit, *html;
-	const char *vm, *kernel, *append, *qemu_args;
+	const char *vm, *kernel, *append, *qemu_args, *console;
+	const char **modules;
+	size_t module_count;
+	/* 0 without --jobs. */
+	unsigned int jobs;
+	bool shell, gdb, symbols;
 };
 
 /* Dies on wrong usage. Loads the settings. */

@@ -8,6 +8,8 @@
 struct planned_case {
 	char *name;
 	bool excluded;
+	/* Which of several guests runs it. */
+	unsigned int job;
 };
 
 struct plan {

@@ -28,6 +28,11 @@ void record_start(void)
 	started_ns = wall_ns();
 }
 
+void record_duration(u64 ns)
+{
+	started_ns = wall_ns() - ns;
+}
+
 void record_diagnostic(const char *line)
 {
 	const char *text = skip_prefix(line, "# ");

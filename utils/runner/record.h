@@ -48,6 +48,8 @@ extern struct record record;
 void record_fact(const char *line);
 /* These belong to the next result. */
 void record_start(void);
+/* For a case that ran earlier than it is reported. */
+void record_duration(u64 ns);
 void record_diagnostic(const char *line);
 /* @text follows VALUE_PREFIX. */
 void record_measurement(const char *text);

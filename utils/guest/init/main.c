@@ -1,97 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The guest's first process: sets the machine up, runs the cases, and relays their results. */
+/* The guest's first process: sets the machine up, and runs the cases or a shell. */
 #include <fcntl.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/sysinfo.h>
 #include <sys/sysmacros.h>
 #include <sys/timex.h>
-#include <termios.h>
 #include <time.h>
 
 #include "lib/source/named.h"
 #include "lib/fixture/cgroup.h"
 #include "utils/common/vendor_event.h"
-#include "utils/guest/load.h"
+#include "utils/guest/init/load.h"
+#include "utils/guest/init/modules.h"
+#include "utils/guest/init/relay.h"
+#include "utils/guest/init/shell.h"
 #include "lib/harness/process.h"
 #include "lib/require/require.h"
 #include "lib/base/settings.h"
-#include "utils/guest/protocol.h"
 #include "utils/runner/execute.h"
-#include "utils/runner/report.h"
 
-static void send_record(enum record record, const char *text)
-{
-	char *line = xasprintf("%c%s\n", record, text);
-
-	for (const char *c = line; *c; c++) {
-		if (*c & GUEST_BIT)
-			putchar(GUEST_ESCAPE | GUEST_BIT);
-		putchar(*c | GUEST_BIT);
-	}
-	fflush(stdout);
-	free(line);
-}
-
-void report_begin(size_t cases)
-{
-	send_record(RECORD_BEGIN, GUEST_MAGIC);
-}
-
-void report_target(char *lines)
-{
-	while (lines)
-		send_record(RECORD_TARGET, strsep(&lines, "\n"));
-}
-
-void report_start(const char *name)
-{
-	send_record(RECORD_ANNOUNCE, "");
-	tcdrain(STDOUT_FILENO);
-}
-
-void report_alive(void)
-{
-	report_start(NULL);
-}
-
-void report_diagnostic(const char *line)
-{
-	send_record(RECORD_DIAGNOSTIC, line);
-}
-
-void report_result(const char *name, int code, const char *reason)
-{
-	char *text = xasprintf("%d%s", code, reason);
-
-	send_record(RECORD_RESULT, text);
-	free(text);
-}
-
-/* What die() prints becomes the host's own message. */
-static ssize_t relay_error(void *unused, const char *text, size_t size)
-{
-	const char *colon = memchr(text, ':', size);
-	int skipped = colon ? colon + 2 - text : 0;
-	char *message = xasprintf(GUEST_MAGIC "%.*s", (int)size - skipped - 1, text + skipped);
-
-	send_record(RECORD_ERROR, message);
-	tcdrain(STDOUT_FILENO);
-	free(message);
-	return size;
-}
-
-static void set_up_console(void)
-{
-	struct termios modes;
-
-	tcgetattr(STDOUT_FILENO, &modes);
-	cfmakeraw(&modes);
-	tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
-	/* For the header's probe, which ends in _exit(). C allows no change after a write. */
-	setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
-	stderr = must(fopencookie(NULL, "w", (cookie_io_functions_t) { .write = relay_error }));
-	setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-}
+#define MAX_PENDING_SIGNALS 4096
 
 /* After boot the clocks all read the same, and a test could not tell one from another. */
 static void set_up_clocks(void)
@@ -138,22 +68,33 @@ static FILE *open_strings(const char *path)
 	FILE *file = fopen(path, "re");
 
 	if (!file)
-		die("the guest's initramfs is truncated; give it more memory");
+		die("cannot read /%s in the guest: %s", path, strerror(errno));
 	return file;
 }
 
-int main(void)
+static void check_memory(void)
+{
+	const struct rlimit signals = { MAX_PENDING_SIGNALS, MAX_PENDING_SIGNALS };
+	struct sysinfo info;
+	u64 free_mb;
+
+	if (access(GUEST_COMPLETE, F_OK))
+		die(TOO_LITTLE_MEMORY "; its initramfs did not fit");
+	sysinfo(&info);
+	free_mb = (u64)info.freeram * info.mem_unit >> 20;
+	if (free_mb < MIN_FREE_MB)
+		die(TOO_LITTLE_MEMORY "; %llu MB are free after the boot, and the cases need %u",
+		    free_mb, MIN_FREE_MB);
+	/* The kernel derives this limit from the size of the memory. */
+	setrlimit(RLIMIT_SIGPENDING, &signals);
+}
+
+static void run_cases(void)
 {
 	static struct plan plan;
-	FILE *file;
 	char *text;
 
-	set_up_console();
-	set_up_clocks();
-	set_up_files();
-	for (file = open_strings(GUEST_ENVIRONMENT); (text = next_string(file));)
-		putenv(text);
-	for (file = open_strings(GUEST_CASES); (text = next_string(file));)
+	for (FILE *file = open_strings(GUEST_CASES); (text = next_string(file));)
 		APPEND(plan.cases, plan.count, ((struct planned_case) { .name = text }));
 	settings_load();
 	option_event_translate();
@@ -162,6 +103,27 @@ int main(void)
 		fork_background_load();
 	process_supervise();
 	execute_plan(&plan, "/" GUEST_TESTS);
+}
+
+int main(void)
+{
+	bool at_terminal = !access(GUEST_TERMINAL, F_OK);
+	char *text;
+
+	if (!at_terminal)
+		relay_start();
+	check_memory();
+	set_up_clocks();
+	set_up_files();
+	for (FILE *file = open_strings(GUEST_ENVIRONMENT); (text = next_string(file));)
+		putenv(text);
+	load_modules();
+	if (at_terminal)
+		shell_at_terminal();
+	else if (!access(GUEST_COMMANDS, F_OK))
+		shell_run_commands();
+	else
+		run_cases();
 	/* The host kills the guest once it has every result. */
 	for (;;)
 		pause();

@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 
 #include "lib/base/clock.h"
-#include "utils/guest/load.h"
+#include "utils/guest/init/load.h"
 #include "lib/source/workload.h"
 #include "pmu/cpus.h"
 
