@@ -9,8 +9,8 @@ $(error O= must be one word, and neither / nor a source directory)
 endif
 ifeq ($(origin CFLAGS),undefined)
 CFLAGS := -O2 -g
-# The workloads are in lib/, so a test gains nothing from -O2, which doubles the time to compile it.
-TEST_CFLAGS := -Og
+# For code with no workload in it, which -O2 would only take twice as long to compile.
+QUICK_CFLAGS := -Og
 endif
 ifneq ($(filter default undefined,$(origin CC)),)
 CC := $(CROSS_COMPILE)gcc
@@ -81,19 +81,33 @@ $(O)/init: $(call objects,$(INIT_SOURCES)) $(LIBRARIES)
 $(O)/tests/%: $(O)/obj/tests/%.o $(LIBRARIES)
 	$(link)
 
-$(O)/obj/%.o: %.c $(O)/flags $(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h)
-	$(make_directory)
-	$(call quiet,CC)$(COMPILE) $(OBJECT_CFLAGS) -MMD -MP -MT $@ -MF $(@:.o=.d) -c -o $@.new $< && mv $@.new $@
+define compile
+$(make_directory)
+$(call quiet,CC)$(COMPILE) $(OBJECT_CFLAGS) -MMD -MP -MT $@ -MF $(basename $@).d -c -o $@.new $< && mv $@.new $@
+endef
+
+KERNEL_HEADERS := $(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h)
+$(O)/obj/%.o: %.c $(O)/flags $(KERNEL_HEADERS)
+	$(compile)
 $(O)/obj/lib/harness/known_issues.o: known-issues
-$(call objects,$(TEST_SOURCES)): private OBJECT_CFLAGS := $(TEST_CFLAGS)
+$(foreach dir,tests lib/harness utils/runner utils/guest,$(O)/obj/$(dir)/%): private OBJECT_CFLAGS := $(QUICK_CFLAGS)
+
+# Parsing lib/test.h is a third of the time that a test takes to compile, so it is precompiled.
+PRECOMPILED := $(O)/obj/tests/test.h
+$(PRECOMPILED):
+	@mkdir -p $(@D) && echo '#include "lib/test.h"' >$@.new && mv $@.new $@
+$(PRECOMPILED).gch: $(PRECOMPILED) $(O)/flags $(KERNEL_HEADERS)
+	$(compile)
+$(call objects,$(TEST_SOURCES)): $(PRECOMPILED).gch
+$(call objects,$(TEST_SOURCES)): private OBJECT_CFLAGS := $(QUICK_CFLAGS) -include $(PRECOMPILED)
 
 # One after the other: make takes a grouped target for changed whenever its recipe has run.
 $(HEADERS)/linux/perf_event.h: | $(HEADERS)/kselftest_harness.h
-$(addprefix $(HEADERS)/,kselftest_harness.h linux/perf_event.h): $(if $(KDIR),FORCE)
+$(KERNEL_HEADERS): $(if $(KDIR),FORCE)
 	@utils/deps/headers.sh $(HEADERS) "$(KDIR)"
 
 # Other flags or another compiler rebuild everything.
-ALL_FLAGS := $(COMPILE) $(TEST_CFLAGS) $(LINK) $(LDLIBS)
+ALL_FLAGS := $(COMPILE) $(QUICK_CFLAGS) $(LINK) $(LDLIBS)
 ifneq ($(file <$(O)/flags),$(ALL_FLAGS))
 $(O)/flags: FORCE
 	$(shell mkdir -p $(@D))$(file >$@,$(ALL_FLAGS))

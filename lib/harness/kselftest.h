@@ -110,8 +110,13 @@ static inline void harness_add_fixture(const char *file, struct __fixture_metada
 							       .harness_variant = variant });
 }
 
+/* In a precompiled header gcc drops a constructor's priority, which would reverse the cases. */
 #undef TEST_HARNESS_MAIN
 #define TEST_HARNESS_MAIN                                                           \
+	static void __attribute__((constructor(101))) harness_set_order(void)       \
+	{                                                                           \
+		__constructor_order_first();                                        \
+	}                                                                           \
 	int main(int argc, char **argv)                                             \
 	{                                                                           \
 		die_status = KSFT_FAIL;                                             \

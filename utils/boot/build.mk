@@ -3,5 +3,5 @@
 
 $(O)/boot/init: $(O)/obj/utils/boot/init.o $(LIBRARIES)
 	$(link)
-$(O)/boot/qemu: $(call objects,utils/boot/qemu.c utils/guest/machine.c utils/guest/image.c) $(LIBRARIES)
+$(O)/boot/qemu: $(call objects,utils/boot/qemu.c $(addprefix utils/guest/,machine.c image.c decompress.c)) $(LIBRARIES)
 	$(link)

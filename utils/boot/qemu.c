@@ -12,7 +12,8 @@ int main(int argc, char **argv)
 	options.vm = argv[1];
 	options.append = argv[4];
 	options.qemu_args = argv[5];
-	command = machine_command(&options, &(struct boot) { .kernel = argv[2], .initramfs = argv[3] });
+	command = machine_command(&options,
+				  &(struct boot) { .kernel = argv[2], .initramfs = argv[3] });
 	execvp(command[0], (char *const *)command);
 	die("cannot run %s: %s", command[0], strerror(errno));
 }

@@ -49,7 +49,8 @@ static void print_command(void)
 	char *vmlinux = find_vmlinux();
 	char *symbols = xasprintf("add-symbol-file \"%s\"", guest_files.tests);
 
-	fprintf(stderr, "%s: the guest waits for a debugger%s:\n  %s ", program_invocation_short_name,
+	fprintf(stderr, "%s: the guest waits for a debugger%s:\n  %s ",
+		program_invocation_short_name,
 		vmlinux ? "" : " (found no vmlinux, so only the tests have symbols)", debugger());
 	quote_shell(stderr, vmlinux ?: guest_files.tests);
 	if (vmlinux) {

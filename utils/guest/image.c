@@ -3,12 +3,14 @@
 #include <endian.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 
 #include "lib/base/version.h"
+#include "utils/guest/decompress.h"
 #include "utils/guest/image.h"
 
 #define GZIP_MAGIC "\x1f\x8b"
+#define XZ_MAGIC "\xfd\x37zXZ"
+#define ZSTD_MAGIC "\x28\xb5\x2f\xfd"
 #define ZBOOT_MAGIC "MZ\0\0zimg"
 
 /* The start of a file. The struct is from drivers/firmware/efi/libstub/zboot-header.S. */
@@ -20,16 +22,6 @@ union head {
 		char compression[32];
 	} zboot;
 };
-
-/* QEMU inherits it. */
-static int temporary_file(void)
-{
-	int fd = memfd_create("kernel", 0);
-
-	if (fd < 0)
-		die("cannot make a temporary file: %s", strerror(errno));
-	return fd;
-}
 
 static void read_head(int fd, const char *path, union head *head)
 {
@@ -43,28 +35,6 @@ static void read_head(int fd, const char *path, union head *head)
 		die("the kernel image %s is empty", path);
 }
 
-int decompress(const char *tool, int input, const char *path)
-{
-	int output = temporary_file(), status;
-	pid_t pid = fork();
-
-	if (!pid) {
-		dup2(input, STDIN_FILENO);
-		dup2(output, STDOUT_FILENO);
-		/* The error below is the only one. */
-		close(STDERR_FILENO);
-		execlp(tool, tool, "-dc", NULL);
-		_exit(127);
-	}
-	if (pid < 0 || waitpid(pid, &status, 0) < 0)
-		die("cannot run %s: %s", tool, strerror(errno));
-	if (WIFEXITED(status) && WEXITSTATUS(status) == 127)
-		die("unpacking %s needs %s", path, tool);
-	if (status)
-		die("%s cannot unpack %s: it is damaged", tool, path);
-	return output;
-}
-
 /* Only firmware can run the EFI decompressor, and a guest has none. */
 static int unpack_zboot(int fd, const char *path, const union head *head)
 {
@@ -74,21 +44,70 @@ static int unpack_zboot(int fd, const char *path, const union head *head)
 	const char *tool = skip_prefix(type, "zstd") ? "zstd" :
 			   skip_prefix(type, "gzip") ? "gzip" :
 						       NULL;
-	int payload = temporary_file();
-	char *bytes = must(malloc(size + 1));
-	int unpacked;
+	int payload, unpacked;
 
 	if (!tool)
 		die("the EFI zboot image %s is compressed with '%.32s', not gzip or zstd", path,
 		    type);
-	if (pread(fd, bytes, size, le32toh(head->zboot.payload_offset)) != (ssize_t)size)
+	payload = copy_part(fd, le32toh(head->zboot.payload_offset), size);
+	if (payload < 0)
 		die("the EFI zboot image %s is truncated", path);
-	if (pwrite(payload, bytes, size, 0) != (ssize_t)size)
-		die("cannot write a temporary file: %s", strerror(errno));
 	unpacked = decompress(tool, payload, path);
 	close(payload);
-	free(bytes);
 	return unpacked;
+}
+
+/* The offsets are those of Documentation/arch/x86/boot.rst. */
+static bool is_bzimage(const union head *head)
+{
+	return skip_prefix(head->bytes + 0x202, "HdrS");
+}
+
+static uint32_t field_at(const union head *head, size_t offset)
+{
+	uint32_t value;
+
+	memcpy(&value, head->bytes + offset, sizeof(value));
+	return le32toh(value);
+}
+
+/* XEN_ELFNOTE_PHYS32_ENTRY, by which QEMU boots an x86 vmlinux. CONFIG_PVH adds it. */
+static bool has_pvh_entry(int fd)
+{
+	static const char note[] = "\4\0\0\0\10\0\0\0\22\0\0\0Xen";
+	size_t size = lseek(fd, 0, SEEK_END);
+	void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	bool found;
+
+	if (bytes == MAP_FAILED)
+		return false;
+	found = memmem(bytes, size, note, sizeof(note));
+	munmap(bytes, size);
+	return found;
+}
+
+/* An emulator takes seconds to run the decompressor. Returns -1 if it has to. */
+static int unpack_bzimage(int fd, const union head *head)
+{
+	off_t start = ((unsigned char)head->bytes[0x1f1] + 1) * 512 + field_at(head, 0x248);
+	size_t size = field_at(head, 0x24c);
+	int payload, unpacked;
+	char magic[8] = "";
+	const char *tool;
+
+	if (pread(fd, magic, sizeof(magic) - 1, start) <= 0)
+		return -1;
+	tool = skip_prefix(magic, ZSTD_MAGIC) ? "zstd" : skip_prefix(magic, XZ_MAGIC) ? "xz" : NULL;
+	/* The uncompressed size follows the stream. */
+	payload = tool ? copy_part(fd, start, saturating_sub(size, sizeof(uint32_t))) : -1;
+	if (payload < 0)
+		return -1;
+	unpacked = try_decompress(tool, payload);
+	close(payload);
+	if (unpacked < 0 || has_pvh_entry(unpacked))
+		return unpacked;
+	close(unpacked);
+	return -1;
 }
 
 const char *image_unpack(const struct machine *machine, const char *path)
@@ -106,6 +125,8 @@ const char *image_unpack(const struct machine *machine, const char *path)
 		unpacked = unpack_zboot(fd, path, &head);
 	else if (skip_prefix(head.bytes, GZIP_MAGIC))
 		unpacked = decompress("gzip", fd, path);
+	else if (is_bzimage(&head) && machine->magic && !strcmp(machine->magic, "HdrS"))
+		unpacked = unpack_bzimage(fd, &head);
 	close(fd);
 	if (unpacked >= 0) {
 		read_head(unpacked, path, &head);
@@ -117,19 +138,16 @@ const char *image_unpack(const struct machine *machine, const char *path)
 	return result;
 }
 
-/* The offsets are those of Documentation/arch/x86/boot.rst. */
 u64 bzimage_version(const char *path)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	char text[VERSION_TEXT] = "";
 	union head head;
-	uint16_t offset;
 	bool found;
 
 	read_head(fd, path, &head);
-	memcpy(&offset, head.bytes + 0x20e, sizeof(offset));
-	found = skip_prefix(head.bytes + 0x202, "HdrS") &&
-		pread(fd, text, sizeof(text) - 1, 0x200 + le16toh(offset)) > 0;
+	found = is_bzimage(&head) &&
+		pread(fd, text, sizeof(text) - 1, 0x200 + (field_at(&head, 0x20e) & 0xffff)) > 0;
 	close(fd);
 	return found ? version_parse(text) : 0;
 }

@@ -12,7 +12,5 @@
 const char *image_unpack(const struct machine *machine, const char *path);
 /* The kernel's version, if @path is a bzImage. Otherwise 0. */
 u64 bzimage_version(const char *path);
-/* A descriptor of what @tool makes of @input, which is the file @path. Dies if it fails. */
-int decompress(const char *tool, int input, const char *path);
 
 #endif

@@ -79,7 +79,8 @@ unsigned int jobs_assign(struct plan *plan, const struct options *options)
 	jobs = MAX(MIN(jobs, pending), 1);
 	max_part = pending / jobs / MIN_PARTS;
 	loads = must(calloc(jobs, sizeof(*loads)));
-	for (struct planned_case *c = plan->cases + plan->next; c < plan->cases + plan->count; c++) {
+	for (struct planned_case *c = plan->cases + plan->next; c < plan->cases + plan->count;
+	     c++) {
 		if (c->excluded)
 			continue;
 		if (!last || !in_same_binary(c->name, last) || part >= max_part) {

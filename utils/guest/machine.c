@@ -8,13 +8,17 @@
 
 /* One instruction is one nanosecond and idle time is skipped, so each boot is like the last. */
 #define DETERMINISTIC " -icount shift=0,sleep=off -rtc base=2020-01-01,clock=vm -seed 1"
-/* The crypto self-tests can outlast the boot, and an emulated counter would count them. */
-#define KERNEL_ARGS "panic=-1 cryptomgr.notests"
+/*
+ * The crypto self-tests can outlast the boot, and an emulated counter would count them. The rest,
+ * and arm64.nolva's shorter page tables, make each case's fork() and page faults cheaper.
+ */
+#define KERNEL_ARGS "panic=-1 cryptomgr.notests init_on_alloc=0 cgroup_disable=memory"
 
 #define SPACE " \t\n"
 #define GICV2_CPUS 8
 
-#define ARM64_KERNEL .kernel_args = "console=ttyAMA0", .magic = "ARM\x64", .magic_offset = 56
+#define ARM64_KERNEL \
+	.kernel_args = "console=ttyAMA0 arm64.nolva", .magic = "ARM\x64", .magic_offset = 56
 #define ARM64_CPU " -cpu max,pauth=off,sve=off"
 #define ARM64_AT_EL2 "-M virt,virtualization=on,gic-version=3,dtb-randomness=off"
 #define X86_KERNEL .kernel_args = "console=ttyS0,115200", .magic = "HdrS", .magic_offset = 0x202

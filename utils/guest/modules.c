@@ -3,7 +3,7 @@
 #include <ftw.h>
 #include <sys/stat.h>
 
-#include "utils/guest/image.h"
+#include "utils/guest/decompress.h"
 #include "utils/guest/modules.h"
 
 #define MAX_OPEN_DIRS 16

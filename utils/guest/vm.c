@@ -200,7 +200,7 @@ void vm_print_console(struct vm *vm)
 void vm_die_unbooted(struct vm *vm)
 {
 	static const char *const shortages[] = {
-		"deadlocked on memory", "Out of memory",  "allocation failure",
+		"deadlocked on memory", "Out of memory",    "allocation failure",
 		"Failed to allocate",	"unpacking failed", "error -12",
 	};
 

@@ -81,9 +81,10 @@ static __noreturn void list_declared(const char *path)
 	if (!declared)
 		die("cannot read %s: %s", path, strerror(errno));
 	while (fscanf(declared, "%ms %ms %ms %ms", &file, &fixture, &variant, &test) == 4)
-		harness_add(file, (struct test_case) { .fixture = fixture,
-						       .variant = strcmp(variant, "-") ? variant : "",
-						       .test = test });
+		harness_add(file,
+			    (struct test_case) { .fixture = fixture,
+						 .variant = strcmp(variant, "-") ? variant : "",
+						 .test = test });
 	optind = 0;
 	harness_main(2, (char *[]) { "", "-l", NULL });
 	_exit(fflush(stdout) != 0);

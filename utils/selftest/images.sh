@@ -5,9 +5,9 @@
 . utils/selftest/lib/check.sh || exit
 . utils/selftest/lib/path.sh || exit
 
-build_plain "$plain/pmu-selftests" "$plain/tests/time/bracket"
+build_plain runner
 kernel=$(utils/deps/guest_kernel.sh arm64) || exit 1
-export PMU_SELFTESTS_SOURCE="$PWD" GUEST_TARGETS='init tests/time/bracket'
+export PMU_SELFTESTS_SOURCE="$PWD" MULTICALL_SOURCES=tests/time/bracket.c
 
 le32() {
 	for bits in 0 8 16 24; do

@@ -233,6 +233,7 @@ check "the harness's macros work" stock_macros_work
 check 'TEST_F_TIMEOUT does not compile' does_not_compile TEST_F_TIMEOUT '(f, t, 1) {}'
 check 'TEST_SIGNAL does not compile' does_not_compile TEST_SIGNAL '(t, 1) {}'
 check 'TEST_F_SIGNAL does not compile' does_not_compile TEST_F_SIGNAL '(f, t, 1) {}'
+check 'FIXTURE_TEARDOWN_PARENT does not compile' does_not_compile FIXTURE_TEARDOWN_PARENT '(f) {}'
 check 'XFAIL_ADD does not compile' does_not_compile XFAIL_ADD '(f, v, t);'
 check 'a known issue with an old text is pointed out' points_out_a_stale_entry
 check 'a defect is named, inside its range and outside' names_a_defect
@@ -270,6 +271,14 @@ check 'a pattern without a match' refuses "'nope' matches no case" "$runner" goo
 check 'a missing kernel' refuses 'cannot read the kernel image' "$runner" --vm arm64 --kernel nope
 check 'a file that is no kernel' refuses 'not a kernel image' "$runner" --vm arm64 --kernel COPYING
 check 'a kernel without a guest' refuses 'need --vm' "$runner" --kernel COPYING
+check 'a shell without a guest' refuses 'need --vm' "$runner" --shell
+check 'a shell with cases' refuses 'selects no cases' "$runner" --vm arm64 --shell good
+check 'one debugger for two guests' refuses 'for one guest' "$runner" --vm arm64 --gdb --jobs 2
+check 'a console that cannot be kept' refuses 'cannot write the console to .*: No such' \
+	"$runner" --vm arm64 --console "$tmp/missing/console"
+check 'missing modules' refuses 'cannot read the modules at nope' "$runner" --vm arm64 --modules nope
+check 'a tree without modules' refuses 'docs holds no modules' "$runner" --vm arm64 --modules docs
+check 'a file that is no module' refuses 'nor a module' "$runner" --vm arm64 --modules COPYING
 check 'a bad number' refuses 'whole number' "$runner" --repeat 0
 check 'an empty value' refuses 'not an empty string' "$runner" --require ''
 check 'a mistyped case, by hand' binary_refuses 'matches no case' "$binary" -r nope

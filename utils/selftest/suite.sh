@@ -3,8 +3,9 @@
 # needs: time qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 # The whole suite, on this machine and in an arm64 guest, and guests that die.
 . utils/selftest/lib/check.sh || exit
+. utils/selftest/lib/path.sh || exit
 
-build_plain suite "$plain/self/lib/awkward" "$plain/self/lib/fatal"
+build_plain suite "$plain/self/lib/awkward"
 runner=$plain/pmu-selftests
 pmus=/sys/bus/event_source/devices
 # These need no hardware, no privilege and no CONFIG but perf's own.
@@ -91,21 +92,36 @@ passes_in_a_guest() {
 	prints '^ok [0-9]+ multiplex/share:[^ ]*$'
 	# shellcheck disable=SC2086
 	has_verdicts '\.instructions\.' $first_areas overflow sample
+	# A guest's list comes from the sources, and several guests may have run it.
+	sed -n 's/^ok [0-9]* \([^ ]*\).*/\1/p' "$tmp/out" >"$tmp/names"
+	"$runner" --list | cmp - "$tmp/names" || fail 'the guest ran other cases, or in another order'
 }
 
-# A checkout whose only tests are lib/fatal.c and one of a later area, here and in the guest.
+# Each boot adds a line to $tmp/boots.
+count_boots() {
+	qemu=$(command -v qemu-system-aarch64)
+	without qemu-system-aarch64
+	stand_in qemu-system-aarch64 "[ \$1 = --version ] || echo >>'$tmp/boots'; exec $qemu \"\$@\""
+	: >"$tmp/boots"
+}
+
+shares_a_run_out() {
+	stage_fatal_cases
+	count_boots
+	exits 1 "$runner" --vm arm64 --jobs 3 --append pmu_selftests_may_end_this_kernel=1 \
+		--exclude 'time/*.cycles.*' panics '*.passes' time/
+	[ "$(wc -l <"$tmp/boots")" = 6 ] || fail 'not three guests, before the panic and after it'
+	[ "$(grep -c '^# suite: ' "$tmp/out")" = 1 ] || fail 'not one header'
+	prints '^not ok 1 lib/fatal:global.panics$'
+	prints '^ok 2 lib/fatal:global.passes$'
+	prints '^ok 7 time/bracket:bracket.cycles.* # SKIP excluded'
+	prints '^# Totals: pass:11 fail:1 '
+}
+
+# A guest whose only tests are lib/fatal.c and one of a later area.
 stage_fatal_cases() {
-	GUEST_TARGETS='init self/lib/fatal tests/time/bracket' utils/guest/prepare.sh arm64 --kernel \
-		>"$tmp/prepared" || exit
-	guest=$(sed -n 's/^build=//p' "$tmp/prepared")
-	install -D "$plain/self/lib/fatal" "$tmp/fatal/native/lib/fatal"
-	install -D "$guest/self/lib/fatal" "$tmp/fatal/tests/lib/fatal"
-	install -D "$plain/tests/time/bracket" "$tmp/fatal/native/time/bracket"
-	install -D "$guest/tests/time/bracket" "$tmp/fatal/tests/time/bracket"
-	cp "$guest/init" "$tmp/fatal"
-	printf '#!/bin/sh\necho "build=%s"\necho "%s"\n' "$tmp/fatal" "$(grep ^kernel= "$tmp/prepared")" |
-		install -D /dev/stdin "$tmp/fatal/utils/guest/prepare.sh"
-	export PMU_SELFTESTS_SOURCE="$tmp/fatal" PMU_SELFTESTS_TESTS="$tmp/fatal/native"
+	export MULTICALL_SOURCES='utils/selftest/lib/fatal.c tests/time/bracket.c'
+	export PMU_SELFTESTS_SOURCE="$PWD"
 }
 
 # dies CASE HOW CONSOLE-TEXT
@@ -168,6 +184,7 @@ check 'the suite passes in an arm64 guest, with hardware verdicts' passes_in_a_g
 check 'a guest that panics fails its case' dies panics died 'Kernel panic'
 check 'a guest that hangs fails its case' dies hangs hung 'System halted'
 check 'a guest that keeps dying in one area runs the others' outlives_a_fatal_area
+check '--jobs prints one stream, in order, though a guest dies' shares_a_run_out
 check 'a guest that never boots is status 2' never_boots
 check 'no QEMU is one line' lacks_tool qemu-system-aarch64 qemu-system-arm
 check 'no cross compiler is one line' lacks_tool aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu

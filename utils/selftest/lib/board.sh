@@ -2,22 +2,9 @@
 # shellcheck shell=sh disable=SC2154
 # A board with nothing but Debian's arm64 kernel and a shell. Sourced after check.sh.
 
-# Prints the path of a static busybox for arm64, fetched once.
-board_shell() (
-	# shellcheck source=utils/deps/common.sh
-	. utils/deps/common.sh
-	if [ ! -x "$cache/busybox-arm64" ]; then
-		make_scratch
-		{ debian_open arm64 && debian_unpack busybox-static '*bin/busybox'; } ||
-			die "Debian's busybox-static for arm64 is unavailable"
-		find "$scratch/root" -type f -name busybox -exec mv {} "$cache/busybox-arm64" \;
-	fi
-	echo "$cache/busybox-arm64"
-)
-
 # board_pack ROOT: adds the shell, and writes ROOT.cpio.
 board_pack() {
-	install -D "$(board_shell)" "${1:?}/bin/busybox"
+	install -D "$(utils/deps/guest_busybox.sh arm64)" "${1:?}/bin/busybox"
 	ln -sf busybox "$1/bin/sh"
 	mkdir -p "$1/proc" "$1/sys" "$1/dev" "$1/tmp"
 	chmod 1777 "$1/tmp"

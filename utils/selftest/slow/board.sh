@@ -96,6 +96,11 @@ reads_a_noisy_console() {
 	prints '^ok .*\[ *[0-9.]+\] perf: interrupt'
 }
 
+is_small() {
+	[ "$(du -sb "$tmp/root/suite" | cut -f 1)" -le 10000000 ] || fail "$(du -sh "$tmp/root/suite")"
+}
+
+check 'the bundle unpacks to 10 MB at most' is_small
 check 'the bundle runs' shows 0 usual '^# counters: armv8_pmuv3[_0-9]*: 6 for instructions'
 check "the bundle's tool runs" shows 0 tool armv8_pmuv3
 check 'absent CPUs' shows 0 usual '^# cpu: .* 3 usable of 3 online'

@@ -17,7 +17,7 @@ run() {
 	cortex-a57) set -- arm64 --qemu-args '-cpu cortex-a57' ;;
 	one-cpu) set -- arm64 --qemu-args '-smp 1' ;;
 	esac
-	./run_tests.sh --vm "$@" >"$runs/$name"
+	./run_tests.sh --jobs 1 --vm "$@" >"$runs/$name"
 	echo $? >"$runs/$name.status"
 }
 
@@ -89,7 +89,7 @@ outlasts_starvation() {
 
 runs=$tmp/runs
 mkdir "$runs"
-build_plain suite
+build_plain runner
 for _ in $(seq "$(nproc)"); do
 	work &
 done
