@@ -9,8 +9,6 @@ cd "$(dirname "$0")/../.." || exit
 . utils/deps/common.sh
 # shellcheck source=utils/install/copy.sh
 . utils/install/copy.sh
-# shellcheck source=utils/deps/guest_modules.sh
-. utils/deps/guest_modules.sh
 unset MAKEFLAGS MAKELEVEL O WERROR CFLAGS CROSS_COMPILE
 
 [ -x /usr/bin/time ] || die "the benchmarks need: sudo apt-get install time"
@@ -113,7 +111,7 @@ bench_options() {
 	in_arm64 ours '  --symbols' --symbols $one_case
 	in_arm64 ours '  --console' --console "$scratch/console" $one_case
 	[ -n "${KERNEL:-}" ] ||
-		in_arm64 ours "  --modules, Debian's PMU drivers" --modules "$(debian_pmu_drivers "$kernel")" $one_case
+		in_arm64 ours "  --modules, Debian's PMU drivers" --modules "$(utils/deps/guest_modules.sh "$kernel")/perf" $one_case
 	if have gdb-multiarch; then
 		attach_debugger &
 		in_arm64 ours '  --gdb, attach and detach' --gdb $one_case

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <elf.h>
 #include <libgen.h>
+#include <sys/wait.h>
 
 #include "pmu/file.h"
 #include "utils/common/quote.h"
 #include "utils/guest/gdb.h"
 #include "utils/guest/prepare.h"
+
+#define POLL_US 10000
+#define MAX_POLLS 3000
 
 static char *socket_path;
 
@@ -62,7 +66,7 @@ static void print_command(void)
 	free(vmlinux);
 }
 
-const char *gdb_invite(void)
+const char *gdb_make_socket_path(void)
 {
 	/* Whoever reaches the stub can run commands as us, so the directory is private. */
 	char dir[] = "/tmp/pmu-selftests.XXXXXX";
@@ -71,8 +75,24 @@ const char *gdb_invite(void)
 		die("cannot make a directory for the debugger's socket in /tmp: %s",
 		    strerror(errno));
 	socket_path = xasprintf("%s/gdb", dir);
-	print_command();
 	return socket_path;
+}
+
+static bool has_exited(pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
+}
+
+void gdb_invite(pid_t qemu)
+{
+	for (int i = 0; i < MAX_POLLS && access(socket_path, F_OK); i++) {
+		if (has_exited(qemu))
+			return;
+		usleep(POLL_US);
+	}
+	print_command();
 }
 
 void gdb_clean_up(void)

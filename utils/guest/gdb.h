@@ -3,8 +3,11 @@
 #ifndef UTILS_GUEST_GDB_H
 #define UTILS_GUEST_GDB_H
 
-/* Prints the command, and returns the path for the socket. */
-const char *gdb_invite(void);
+#include <sys/types.h>
+
+const char *gdb_make_socket_path(void);
+/* Prints the command, once @qemu has made the socket. */
+void gdb_invite(pid_t qemu);
 /* Removes the socket, if there is one. */
 void gdb_clean_up(void);
 

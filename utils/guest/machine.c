@@ -129,9 +129,9 @@ static const char *main_number(const struct options *options, const char *option
 {
 	const char *value = value_in(options->qemu_args, option) ?:
 				    value_in(machine_find(options->vm)->options, option);
-	const char *keyed = strstr(value, key);
+	const char *keyed = value ? strstr(value, key) : NULL;
 
-	return keyed && keyed < value + strcspn(value, SPACE) ? keyed + strlen(key) : value;
+	return keyed && keyed < value + strcspn(value, SPACE) ? keyed + strlen(key) : value ?: "";
 }
 
 u64 machine_memory_mb(const struct options *options)

@@ -40,7 +40,7 @@ static int run_at_terminal(const struct plan *plan, const struct options *option
 	int status = 0;
 	pid_t pid;
 
-	boot.gdb_socket = options->gdb ? gdb_invite() : NULL;
+	boot.gdb_socket = options->gdb ? gdb_make_socket_path() : NULL;
 	command = machine_command(options, &boot);
 	unblock_signals();
 	pid = fork();
@@ -49,6 +49,8 @@ static int run_at_terminal(const struct plan *plan, const struct options *option
 		execvp(command[0], (char *const *)command);
 		die("cannot run %s: %s", command[0], strerror(errno));
 	}
+	if (pid > 0 && options->gdb)
+		gdb_invite(pid);
 	while (pid > 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
 		kill(pid, SIGTERM);
 	block_signals();

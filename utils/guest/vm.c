@@ -15,6 +15,8 @@
 #define BOOT_SECONDS 30
 /* A QEMU that uses less than 1/N of its timeout as CPU time is idle, not starved. */
 #define MAX_STARVATION 20
+/* With this much memory, any kernel gets as far as its console. */
+#define AMPLE_MB 256
 /* QEMU writes a byte at a time. To wake up for each would take the cores from the guests. */
 #define POLL_NS (5 * MSEC)
 #define READ_NS (50 * USEC)
@@ -73,8 +75,10 @@ struct vm *vm_start(const struct options *options, FILE *initramfs)
 	struct vm *vm = must(calloc(1, sizeof(*vm)));
 
 	vm->options = options;
-	boot.gdb_socket = options->gdb ? gdb_invite() : NULL;
+	boot.gdb_socket = options->gdb ? gdb_make_socket_path() : NULL;
 	process_spawn(&vm->qemu, machine_command(options, &boot));
+	if (options->gdb)
+		gdb_invite(vm->qemu.pid);
 	fclose(initramfs);
 	free(path);
 	set_timeout(vm, case_timeout_ns() + BOOT_SECONDS * SEC);
@@ -210,5 +214,8 @@ void vm_die_unbooted(struct vm *vm)
 	for (size_t i = 0; i < ARRAY_SIZE(shortages); i++)
 		if (console_says(&vm->console, shortages[i]))
 			die(TOO_LITTLE_MEMORY);
+	if (!vm->console.count && machine_memory_mb(vm->options) < AMPLE_MB)
+		die("the guest %s before it had a console; perhaps " TOO_LITTLE_MEMORY,
+		    vm_fate(vm));
 	die("the guest %s before it ran anything", vm_fate(vm));
 }

@@ -27,7 +27,8 @@ static bool load(const char *path, bool last_try)
 	int fd = open(path, O_RDONLY), log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK), error;
 	bool lacks_device;
 
-	lseek(log, 0, SEEK_END);
+	if (log >= 0)
+		lseek(log, 0, SEEK_END);
 	error = syscall(SYS_finit_module, fd, "", 0) ? errno : 0;
 	lacks_device = *mark == MODULE_OPTIONAL && (error == ENODEV || error == ENXIO);
 	if (error == ENOSYS)

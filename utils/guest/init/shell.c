@@ -108,7 +108,7 @@ void shell_run_commands(void)
 	send_record(RECORD_BEGIN, GUEST_MAGIC);
 	shell = must_fork();
 	if (!shell) {
-		dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+		must(freopen("/dev/null", "r", stdin));
 		dup2(output[1], STDOUT_FILENO);
 		dup2(output[1], STDERR_FILENO);
 		execl(BUSYBOX, "sh", "/" GUEST_COMMANDS, NULL);

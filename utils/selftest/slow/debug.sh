@@ -3,11 +3,10 @@
 # needs: qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross gdb-multiarch bsdutils
 # Debugging in a guest: the shell, the debugger, the console, modules, and unusual machines.
 . utils/selftest/lib/check.sh || exit
-. utils/deps/guest_modules.sh || exit
 
 build_plain runner
 kernel=$(utils/deps/guest_kernel.sh arm64) || exit 1
-drivers=$(debian_pmu_drivers "$kernel") || exit 1
+modules=$(utils/deps/guest_modules.sh "$kernel") || exit 1
 export PMU_SELFTESTS_SOURCE="$PWD" MULTICALL_SOURCES='tests/enable/exec.c tests/time/bracket.c'
 one_case=time/bracket:bracket.instructions.passes_while_enabled
 # So that no check sees the build's messages.
@@ -98,19 +97,20 @@ keeps_the_console() {
 		fail "the case's tracepoint is missing"
 }
 
-# The first of the two needs the second.
+# The first module needs the last.
 loads_modules() {
-	xzcat "$drivers"/arm_cspmu/nvidia_cspmu.ko.xz >"$tmp/nvidia_cspmu.ko"
+	xzcat "$modules/stp.ko.xz" >"$tmp/stp.ko"
 	echo 'cat /proc/modules; grep -c debug_info /all-tests' >"$tmp/commands"
-	exits 0 guest --shell --symbols --modules "$tmp/nvidia_cspmu.ko" --modules "$drivers" <"$tmp/commands"
-	prints '^nvidia_cspmu '
+	exits 0 guest --shell --symbols --modules "$tmp/stp.ko" --modules "$modules/perf" \
+		--modules "$modules/llc.ko.xz" <"$tmp/commands"
+	prints '^stp '
 	prints '^arm_cmn '
 	prints '^[1-9][0-9]*$'
 }
 
 names_a_missing_symbol() {
-	refuses 'cannot load nvidia_cspmu.*depends on.*Unknown symbol arm_cspmu' \
-		guest --modules "$drivers"/arm_cspmu/nvidia_cspmu.ko.xz $one_case
+	refuses 'cannot load stp.ko.xz: .*depends on.*Unknown symbol llc_' \
+		guest --modules "$modules/stp.ko.xz" $one_case
 }
 
 has_many_cpus() {
@@ -118,8 +118,11 @@ has_many_cpus() {
 	prints '^# cpu: .* 64 online'
 }
 
+# lacks_memory SIZE [OPTION...]
 lacks_memory() {
-	exits 2 guest --qemu-args "-m $1" $one_case
+	size=$1
+	shift
+	exits 2 guest --qemu-args "-m $size" "$@" $one_case
 	tail -n 1 "$tmp/err" | grep -q "too little memory.*-m SIZE" || fail 'another reason'
 }
 
@@ -133,6 +136,7 @@ check '--modules loads a file and a directory; --symbols' loads_modules
 check '--modules names a missing symbol' names_a_missing_symbol
 check '-smp 64' has_many_cpus
 check 'too little memory for the kernel and the tests' lacks_memory 48M
-check 'too little memory for the boot' lacks_memory 96
-check 'too little memory for the cases' lacks_memory 128
+check 'too little memory to reach the console' lacks_memory 128 --append mem=64M
+check 'too little memory for the boot' lacks_memory 768 --append mem=72M
+check 'too little memory for the cases' lacks_memory 96
 finish
