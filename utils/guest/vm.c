@@ -204,7 +204,7 @@ void vm_print_console(struct vm *vm)
 void vm_die_unbooted(struct vm *vm)
 {
 	static const char *const shortages[] = {
-		"deadlocked on memory", "Out of memory",    "allocation failure",
+		"deadlocked on memory", "Out of memory",    "warn_alloc",
 		"Failed to allocate",	"unpacking failed", "error -12",
 	};
 
