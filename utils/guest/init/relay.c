@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
 #include <termios.h>
 
 #include "utils/guest/init/relay.h"
 #include "utils/runner/report.h"
+
+/* The pipe that stands in for standard error. */
+static int errors[2];
 
 void send_record(enum record_type record, const char *text)
 {
@@ -52,17 +56,20 @@ void report_result(const char *name, int code, const char *reason)
 	free(text);
 }
 
-/* What die() prints becomes the host's own message. */
-static ssize_t relay_error(void *unused, const char *text, size_t size)
+/* At exit. What die() has printed, the last line, becomes the host's own message. */
+static void relay_error(void)
 {
-	const char *colon = memchr(text, ':', size);
-	int skipped = colon ? colon + 2 - text : 0;
-	char *message = xasprintf(GUEST_MAGIC "%.*s", (int)size - skipped - 1, text + skipped);
+	char text[4096], *line, *message;
+	ssize_t got = read(errors[0], text, sizeof(text) - 1);
 
+	if (got <= 0)
+		return;
+	text[got - 1] = '\0';
+	line = strrchr(text, '\n') ?: text;
+	message = xasprintf(GUEST_MAGIC "%s", strstr(line, ": ") ? strstr(line, ": ") + 2 : line);
 	send_record(RECORD_ERROR, message);
 	tcdrain(STDOUT_FILENO);
 	free(message);
-	return size;
 }
 
 void relay_start(void)
@@ -74,6 +81,8 @@ void relay_start(void)
 	tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
 	/* For the header's probe, which ends in _exit(). C allows no change after a write. */
 	setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
-	stderr = must(fopencookie(NULL, "w", (cookie_io_functions_t) { .write = relay_error }));
-	setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+	if (pipe2(errors, O_NONBLOCK | O_CLOEXEC))
+		die("cannot make a pipe: %s", strerror(errno));
+	dup2(errors[1], STDERR_FILENO);
+	atexit(relay_error);
 }
