@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
+#include "pmu/event/tracer.h"
 #include "pmu/internal.h"
 
 _Static_assert(offsetof(struct event, name) == sizeof(((struct event *)0)->attr_padding),
@@ -15,6 +16,7 @@ _Static_assert(offsetof(struct event, name) == sizeof(((struct event *)0)->attr_
 static _Thread_local struct event *failed_event;
 
 void (*event_observer)(const struct event *e, enum event_action action);
+event_tracer_fn *event_open_tracer, *event_tracer;
 
 static void notify(const struct event *e, enum event_action action)
 {
@@ -83,6 +85,8 @@ int event_open_with_flags(struct event *e, pid_t pid, int cpu, int group_fd, uns
 	if (group_fd < 0 && (!e->attr.disabled || e->attr.enable_on_exec))
 		notify(e, EVENT_STARTING);
 	e->fd = syscall(SYS_perf_event_open, &e->attr, pid, cpu, group_fd, flags);
+	if (event_open_tracer)
+		event_open_tracer(e, &(struct event_call) { CALL_OPEN, e->fd, flags });
 	if (e->fd < 0)
 		return event_note_failure(e);
 	notify(e, EVENT_OPENED);
@@ -123,16 +127,25 @@ void event_close(struct event *e)
 		e->mmap_buffer = NULL;
 		e->mapped_by = 0;
 	}
-	if (e->fd >= 0 && !close(e->fd))
-		notify(e, EVENT_CLOSED);
+	if (e->fd >= 0) {
+		int result = close(e->fd);
+
+		EVENT_TRACE(e, CALL_CLOSE, result);
+		if (!result)
+			notify(e, EVENT_CLOSED);
+	}
 	e->fd = -1;
 }
 
 int event_ioctl(struct event *e, unsigned long request, unsigned long arg)
 {
+	int result;
+
 	if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_REFRESH)
 		notify(e, EVENT_STARTING);
-	return ioctl(e->fd, request, arg) ? event_note_failure(e) : 0;
+	result = ioctl(e->fd, request, arg);
+	EVENT_TRACE(e, CALL_IOCTL, result, arg, request);
+	return result ? event_note_failure(e) : 0;
 }
 
 int event_enable(struct event *e)

@@ -93,6 +93,8 @@ int event_scale(const struct event_result *result, unsigned long long *scaled);
 /* One TAP comment on standard output. */
 void event_report(const struct event *e);
 void event_report_justified(const struct event *e, int name_width, int result_width);
+/* Another, with each field of e->attr that is not 0. */
+void event_report_attr(const struct event *e);
 
 /* The event on which this thread's last failing call above failed, or NULL. Clears it. */
 struct event *event_take_failed(void);

@@ -44,6 +44,23 @@ static bool get_switch(const char *name)
 	return value && *value == '1';
 }
 
+static void check_combinations(void)
+{
+	static const char *const counts[] = { "instructions", "branches", "cycles", "loads",
+					      "stores" };
+	bool is_known = !settings.counts;
+
+	for (size_t i = 0; i < ARRAY_SIZE(counts) && !is_known; i++)
+		is_known = !strcmp(settings.counts, counts[i]);
+	if (!is_known)
+		die("--counts takes instructions, branches, cycles, loads or stores, not '%s'",
+		    settings.counts);
+	if (settings.counts && !settings.event)
+		die("--counts says what the event of --event counts, and needs one");
+	if (settings.no_fork && settings.repeat > 1)
+		die("--no-fork runs a case once, so it takes no --repeat");
+}
+
 void settings_load(void)
 {
 	const char *repeat = setting_get("REPEAT"), *timeout = setting_get("TIMEOUT");
@@ -51,6 +68,7 @@ void settings_load(void)
 	settings = (struct settings) {
 		.pmu = setting_get("PMU"),
 		.event = setting_get("EVENT"),
+		.counts = setting_get("COUNTS"),
 		.require = setting_get("REQUIRE"),
 		.known_issues = setting_get("KNOWN_ISSUES"),
 		.sysfs = setting_get("SYSFS") ? setting_get("SYSFS") : "/sys",
@@ -58,6 +76,8 @@ void settings_load(void)
 		.intrusive = get_switch("INTRUSIVE"),
 		.long_run = get_switch("LONG"),
 		.fail_fast = get_switch("FAIL_FAST"),
+		.trace = get_switch("TRACE"),
+		.no_fork = get_switch("NO_FORK"),
 		.repeat = repeat ? parse_count("the number of repeats", repeat, MAX_REPEATS) : 1,
 		.guest = setting_get("GUEST"),
 		.qemu = setting_get("QEMU"),
@@ -67,4 +87,5 @@ void settings_load(void)
 		settings.timeout_seconds = parse_count("the timeout", timeout, MAX_SECONDS);
 	else
 		settings.timeout_seconds = settings.long_run ? LONG_RUN_SECONDS : DEFAULT_SECONDS;
+	check_combinations();
 }

@@ -11,6 +11,7 @@ struct settings {
 	/* NULL if unset. */
 	const char *pmu;
 	const char *event;
+	const char *counts;
 	const char *require;
 	const char *known_issues;
 	/* Where sysfs is mounted. Never NULL. */
@@ -19,6 +20,10 @@ struct settings {
 	bool intrusive;
 	bool long_run;
 	bool fail_fast;
+	bool trace;
+	bool no_fork;
+	/* @event is only the name of @pmu, and the cases choose one of its events. */
+	bool event_from_pmu;
 	unsigned int repeat;
 	unsigned int timeout_seconds;
 	/* Set by the runner alone: the guest, QEMU's version, and the rerun command's prefix. */

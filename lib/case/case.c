@@ -4,6 +4,24 @@
 struct case_record *case_record;
 const char *case_name;
 struct case_exit case_exit;
+struct failure_log *case_failure_log;
+
+void case_leave(int status)
+{
+	if (case_exit.pid && case_exit.pid == getpid())
+		case_exit.conclude(status);
+	_exit(status);
+}
+
+static void log_failure(const char *text)
+{
+	size_t length = strlen(text) + strlen("# \n");
+	size_t start = __atomic_fetch_add(&case_failure_log->length, length, __ATOMIC_RELAXED);
+
+	if (start + length < sizeof(case_failure_log->text))
+		memcpy(mempcpy(mempcpy(case_failure_log->text + start, "# ", 2), text, length - 3),
+		       "\n", 1);
+}
 
 void case_fail(const char *format, ...)
 {
@@ -13,6 +31,8 @@ void case_fail(const char *format, ...)
 	__atomic_fetch_add(&case_record->failures, 1, __ATOMIC_RELAXED);
 	printf("# %s\n", text);
 	funlockfile(stdout);
+	if (case_failure_log)
+		log_failure(text);
 }
 
 void case_stop(void)
@@ -22,7 +42,7 @@ void case_stop(void)
 		longjmp(case_exit.jump, 1);
 	/* Another thread's failure must not be counted without its line. */
 	flockfile(stdout);
-	_exit(0);
+	case_leave(0);
 }
 
 void case_broken(const char *format, ...)

@@ -9,11 +9,14 @@
 #include <setjmp.h>
 
 #include "lib/base/util.h"
+#include "pmu/event.h"
 
 /* The prefix of a diagnostic that names a root cause. */
 #define BROKEN_PREFIX "broken: "
 /* The prefix of the line for each void attempt. */
 #define VOID_PREFIX "#   void attempt: "
+/* The prefix of each row of a table of events. Its cells are separated by '|'. */
+#define SURVEY_PREFIX "#   survey: "
 #define NEEDS_KNOWN_COUNT "needs an event with a known count, not one from --event"
 #define MAX_UNDOS 16
 /* A case runs this often at most, while noise voids its attempts. */
@@ -23,6 +26,14 @@
 struct undo {
 	char path[128];
 	char text[96];
+};
+
+/* Its calls of perf_event_open(), without those of probes. */
+struct case_opens {
+	/* There was one; one was for the event of --event. */
+	bool any, of_event;
+	/* The last before the first failure. Its pointers are of no use. */
+	struct event last;
 };
 
 struct case_record {
@@ -43,6 +54,10 @@ struct case_record {
 	/* It ran to its end; it was stopped early on purpose. */
 	bool finished, stopped;
 	char skip_reason[160];
+	struct case_opens opens;
+	/* The first failure came with its own event. */
+	bool has_reported_attr;
+	unsigned int traced;
 	unsigned int undo_count;
 	struct undo undos[MAX_UNDOS];
 };
@@ -50,11 +65,23 @@ struct case_record {
 extern struct case_record *case_record;
 extern const char *case_name;
 
-/* Where case_stop() continues in the thread @tid, so that the fixture's teardown runs. */
 extern struct case_exit {
+	/* Where case_stop() continues in the thread @tid, so that the fixture's teardown runs. */
 	pid_t tid;
 	jmp_buf jump;
+	/* With --no-fork: what the process @pid does in place of _exit(). */
+	pid_t pid;
+	void (*conclude)(int status);
 } case_exit;
+
+/* With --no-fork, no supervisor reads the output, so case_fail() keeps its lines here. Else NULL. */
+extern struct failure_log {
+	size_t length;
+	char text[64 * 1024];
+} *case_failure_log;
+
+/* _exit(), for a process of a case. */
+__noreturn void case_leave(int status);
 
 /* Records a failure, and continues. */
 __printf(1, 2) void case_fail(const char *format, ...);

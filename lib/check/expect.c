@@ -3,11 +3,14 @@
 #include "lib/case/case.h"
 #include "lib/case/limits.h"
 #include "lib/case/overhead.h"
+#include "lib/case/trace.h"
 #include "lib/check/expect.h"
 #include "lib/check/values.h"
 #include "pmu/explain.h"
 
 #define MISMATCH "%s:%d: %s: expected %s, got %s; rule: %s"
+/* The supervisor keeps only so many lines of a case. */
+#define MAX_ATTRS 10
 
 static bool check(bool holds)
 {
@@ -22,12 +25,25 @@ void expect_count_check(bool failed)
 		__atomic_fetch_add(&case_record->failures, 1, __ATOMIC_RELAXED);
 }
 
+static void report_event(const struct event *e)
+{
+	static struct perf_event_attr reported;
+
+	if (!e)
+		return;
+	event_report(e);
+	case_record->has_reported_attr |= case_record->failures == 1;
+	if (case_record->failures <= MAX_ATTRS &&
+	    memcmp(&reported, &e->attr, sizeof(reported)) != 0)
+		event_report_attr(e);
+	reported = e->attr;
+}
+
 static bool fail(const struct site *site, const struct event *e, const char *expected,
 		 const char *got, const char *rule)
 {
 	case_fail(MISMATCH, site->file, site->line, site_subject(site->text), expected, got, rule);
-	if (e)
-		event_report(e);
+	report_event(e);
 	return false;
 }
 
@@ -38,6 +54,8 @@ long assert_ok(const struct site *site, long result)
 	const char *why;
 
 	overhead_add_calls(1);
+	if (settings.trace)
+		trace_test_call(site->file, site->line, site->text, result);
 	if (result != -1)
 		return result;
 	e = event_take_failed();
@@ -50,8 +68,7 @@ long assert_ok(const struct site *site, long result)
 		why = strerror(error);
 	case_fail("%s:%d: %s: expected success, got %s: %s", site->file, site->line, site->text,
 		  errno_name(error), why);
-	if (e)
-		event_report(e);
+	report_event(e);
 	case_stop();
 }
 
@@ -59,6 +76,8 @@ bool expect_errno(const struct site *site, long result, int error, const char *r
 {
 	int got = result < 0 ? errno : 0;
 
+	if (settings.trace)
+		trace_test_call(site->file, site->line, site->text, result);
 	if (check(got == error))
 		return true;
 
@@ -104,6 +123,9 @@ static __printf(5, 0) bool check_bound(const struct site *site, const struct eve
 		overhead_add_calls(1);
 		return true;
 	}
+	if (settings.trace)
+		trace_test_value(site->file, site->line, site_subject(site->text), value,
+				 bound.range);
 	if (value_table)
 		values_add(site, rule, args, e, value, bound.range);
 	if (check(in_range(value, bound.range)))

@@ -81,6 +81,10 @@ static void describe_counters(FILE *out)
 	const char *last_pmu = NULL;
 	unsigned int target = 0;
 
+	if (settings.no_fork) {
+		fputs("not probed with --no-fork", out);
+		return;
+	}
 	do {
 		char *output = supervise_probe(&probe, target);
 		const char *pmu = case_record->pmu, *found = output + strspn(output, "# ");
@@ -150,6 +154,12 @@ static void describe_log(FILE *out)
 	      out);
 }
 
+static void describe_event(FILE *out)
+{
+	fprintf(out, "%s%s%s", settings.event, settings.counts ? ", which is to count " : "",
+		settings.counts ?: "");
+}
+
 static void add_fact(FILE *out, const char *key, void (*describe)(FILE *))
 {
 	char *value;
@@ -180,6 +190,8 @@ char *header_format(void)
 		add_fact(out, "hypervisor", describe_hypervisor);
 		add_fact(out, "paranoid", describe_paranoid);
 		add_fact(out, "dmesg", describe_log);
+		if (settings.event && !settings.event_from_pmu)
+			add_fact(out, "event", describe_event);
 	}
 	setting_set("DESCRIBED", "1");
 	fclose(out);

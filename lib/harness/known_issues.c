@@ -179,7 +179,8 @@ bool known_issue_fits(const struct known_issue *issue, const struct issue_scope 
 	       any(&issue->archs, scope->arch, is_named) &&
 	       any(&issue->pmus, scope->pmu, is_named) &&
 	       any(&issue->preempt_rts, scope->preempt_rt ? "yes" : "no", is_named) &&
-	       known_issue_names(issue, scope->case_name);
+	       (known_issue_names(issue, scope->case_name) ||
+		(scope->alias && known_issue_names(issue, scope->alias)));
 }
 
 bool known_issue_applies(const struct known_issue *issue, const struct issue_scope *scope)

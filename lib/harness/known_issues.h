@@ -39,6 +39,8 @@ struct issue_scope {
 	/* NULL outside a guest, and for a case on no core PMU. */
 	const char *guest;
 	const char *pmu;
+	/* Another name of the case, or NULL. */
+	const char *alias;
 };
 
 /* Adds the entries of @text, which it modifies and keeps. Dies on a bad line. */

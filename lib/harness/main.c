@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <getopt.h>
 
 #include "lib/case/case.h"
 #include "lib/fixture/child.h"
@@ -9,7 +10,9 @@
 #include "lib/harness/main.h"
 #include "lib/harness/header.h"
 #include "lib/require/target.h"
+#include "lib/harness/no_fork.h"
 #include "lib/harness/options.h"
+#include "lib/harness/subject.h"
 #include "lib/harness/summary.h"
 #include "lib/base/settings.h"
 
@@ -24,6 +27,8 @@ static struct test_case *cases;
 static size_t case_count;
 static struct filter *filters;
 static size_t filter_count;
+static const char *program;
+static bool skips_fork;
 
 void harness_add(const char *file, struct test_case test)
 {
@@ -36,6 +41,19 @@ void harness_add(const char *file, struct test_case test)
 	APPEND(cases, case_count, test);
 }
 
+void harness_begin_fixture(void)
+{
+	skips_fork = settings.no_fork;
+}
+
+pid_t harness_fork(void)
+{
+	if (!skips_fork)
+		return fork();
+	skips_fork = false;
+	return 0;
+}
+
 void harness_finish_case(void)
 {
 	child_finish_all();
@@ -44,17 +62,20 @@ void harness_finish_case(void)
 	case_record->finished = true;
 }
 
-static __noreturn void print_help(const char *program)
+static __noreturn void print_help(void)
 {
 	printf("Usage: %s [-h] [-l] [-r CASE] [-t|-T TEST] [-f|-F FIXTURE] [-v|-V VARIANT]\n"
+	       "       [--trace] [--no-fork]\n"
 	       "Runs this binary's cases and prints TAP.\n\n"
 	       "  -l          list the cases\n"
 	       "  -r CASE     run this case, named as -l lists it or without AREA/BINARY:\n"
 	       "  -t -f -v    run this test, fixture or variant\n"
-	       "  -T -F -V    leave it out; the first option that matches a case decides\n\n"
+	       "  -T -F -V    leave it out; the first option that matches a case decides\n"
+	       "  --trace     print each perf call of a case\n"
+	       "  --no-fork   run one case in this process, for a debugger\n\n"
 	       "The runner's options are settings in the environment, each with the prefix\n"
 	       "%s: PMU=NAME REQUIRE=A,B KNOWN_ISSUES=FILE REPEAT=N TIMEOUT=SECONDS\n"
-	       "STRICT=1 INTRUSIVE=1 LONG=1 FAIL_FAST=1.\n\n"
+	       "EVENT=NAME COUNTS=WHAT STRICT=1 INTRUSIVE=1 LONG=1 FAIL_FAST=1 TRACE=1 NO_FORK=1.\n\n"
 	       "Exit status: 0 no failure, 1 a failure or wrong usage, 4 everything skipped.\n",
 	       program, SETTING_PREFIX);
 	exit(0);
@@ -63,20 +84,30 @@ static __noreturn void print_help(const char *program)
 /* Returns whether to list the cases instead of running them. */
 static bool parse_options(int argc, char **argv)
 {
+	enum {
+		TRACE = 0x100,
+		NO_FORK
+	};
+	static const struct option words[] = { { "help", 0, NULL, 'h' },
+					       { "trace", 0, NULL, TRACE },
+					       { "no-fork", 0, NULL, NO_FORK },
+					       { 0 } };
 	bool list = false;
 	int option;
 
-	if (argc > 1 && !strcmp(argv[1], "--help"))
-		print_help(argv[0]);
-	while ((option = getopt(argc, argv, ":hlr:t:T:f:F:v:V:")) != -1) {
+	while ((option = getopt_long(argc, argv, ":hlr:t:T:f:F:v:V:", words, NULL)) != -1) {
 		if (option == 'h')
-			print_help(argv[0]);
+			print_help();
 		if (option == ':')
 			die("-%c needs a name", optopt);
+		if (option == '?' && (!optopt || !isascii(optopt)))
+			die("unknown option '%s'; see -h", argv[optind - 1]);
 		if (option == '?')
 			die("unknown option -%c; see -h", optopt);
 		if (option == 'l')
 			list = true;
+		else if (option == TRACE || option == NO_FORK)
+			setting_set(option == TRACE ? "TRACE" : "NO_FORK", "1");
 		else
 			APPEND(filters, filter_count, ((struct filter) { option, optarg, false }));
 	}
@@ -117,54 +148,50 @@ static bool is_selected(const struct test_case *test)
 
 static void select_cases(void)
 {
-	size_t kept = 0;
+	struct test_case *all = cases;
+	size_t count = case_count;
 
-	for (size_t i = 0; i < case_count; i++) {
-		if (!strcmp(cases[i].variant, EVENT_VARIANT) == !!settings.event &&
-		    is_selected(&cases[i]))
-			cases[kept++] = cases[i];
-		else
-			free(cases[i].name);
+	cases = NULL;
+	case_count = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (subject_adopt(&all[i], all, count) && is_selected(&all[i])) {
+			APPEND(cases, case_count, all[i]);
+		} else {
+			free(all[i].name);
+			free(all[i].alias);
+		}
 	}
-	case_count = kept;
+	free(all);
 	for (size_t i = 0; i < filter_count; i++)
 		if (!filters[i].used)
 			die("-%c %s matches no case; see -l", filters[i].option, filters[i].name);
 }
 
-static void print_rerun(const char *program, const struct test_case *test)
+static void report_result(const struct test_case *test, const struct verdict *verdict)
 {
-	if (settings.rerun)
+	const char *format = verdict->code != KSFT_FAIL && *verdict->reason ? "%s" : NULL;
+
+	if (verdict->code == KSFT_FAIL && settings.rerun)
 		printf("#   rerun: %s %s\n", settings.rerun, test->name);
-	else
+	else if (verdict->code == KSFT_FAIL)
 		printf("#   rerun: %s -r %s\n", program, strchr(test->name, ':') + 1);
+	ksft_test_result_code(verdict->code, test->name, format, verdict->reason);
+	summary_add(verdict->code, verdict->reason);
 }
 
-static int run_cases(const char *program)
+static bool must_bail_out(void)
 {
-	bool bail_out = false;
-	char *header;
+	return settings.fail_fast && ksft_cnt.ksft_fail;
+}
 
-	ksft_print_header();
-	ksft_set_plan(case_count);
-	header = header_format();
-	fputs(header, stdout);
-	free(header);
-	for (size_t i = 0; i < case_count && !bail_out; i++) {
-		struct verdict verdict = supervise(&cases[i]);
-		const char *format = verdict.code != KSFT_FAIL && *verdict.reason ? "%s" : NULL;
-
-		if (verdict.code == KSFT_FAIL)
-			print_rerun(program, &cases[i]);
-		ksft_test_result_code(verdict.code, cases[i].name, format, verdict.reason);
-		summary_add(verdict.code, verdict.reason);
-		bail_out = verdict.code == KSFT_FAIL && settings.fail_fast;
-	}
+/* Returns the exit status. */
+static int report_end(void)
+{
 	sample_rate_restore();
 	/* The runner prints one summary for all binaries. */
 	if (!setting_get("GO_FD"))
 		summary_print();
-	if (bail_out)
+	if (must_bail_out())
 		printf(TAP_BAIL_OUT " a case failed\n");
 	else
 		tap_print_totals(&ksft_cnt);
@@ -172,13 +199,40 @@ static int run_cases(const char *program)
 	return exit_status(&ksft_cnt);
 }
 
+static int report_only_case(struct verdict verdict)
+{
+	report_result(cases, &verdict);
+	return report_end();
+}
+
+static int run_cases(void)
+{
+	char *header;
+
+	ksft_print_header();
+	ksft_set_plan(case_count);
+	header = header_format();
+	fputs(header, stdout);
+	free(header);
+	if (settings.no_fork)
+		no_fork_run(cases, report_only_case);
+	for (size_t i = 0; i < case_count && !must_bail_out(); i++) {
+		struct verdict verdict = supervise(&cases[i]);
+
+		report_result(&cases[i], &verdict);
+	}
+	return report_end();
+}
+
 int harness_main(int argc, char **argv)
 {
 	bool list;
 
 	child_resume_after_exec(argc, argv);
+	program = argv[0];
 	list = parse_options(argc, argv);
 	settings_load();
+	subject_init();
 	select_cases();
 	if (list) {
 		for (size_t i = 0; i < case_count; i++)
@@ -189,11 +243,16 @@ int harness_main(int argc, char **argv)
 		die("no case is left to run with --event");
 	if (!case_count)
 		die("no case is left to run");
+	if (settings.no_fork && case_count > 1)
+		die("--no-fork runs one case, not %zu: choose it with -r", case_count);
 	require_option_init();
 	target_init();
 	option_event_init();
-	supervisor_init();
+	if (settings.no_fork)
+		no_fork_init();
+	else
+		supervisor_init();
 	kernel_log_open();
 	sample_rate_watch();
-	return run_cases(argv[0]);
+	return run_cases();
 }

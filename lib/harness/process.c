@@ -13,10 +13,15 @@
 #include "lib/case/limits.h"
 #include "lib/fixture/sample_rate.h"
 #include "lib/harness/process.h"
+#include "lib/harness/stopped.h"
 #include "pmu/file.h"
 
 /* How long a process gets to act on a signal. After SIGKILL, it is then stuck in the kernel. */
 #define GRACE (2 * SEC)
+/* The shortest time between two looks for a stopped task, and the least delay that is a stop. */
+#define STOP_POLL (100 * MSEC)
+/* A case that nobody continues must not hang a CI for ever. */
+#define MAX_STOPPED (900 * SEC)
 
 static const int handled_signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
 static sigset_t waiting_mask;
@@ -72,6 +77,14 @@ void process_obey_interrupt(void)
 	_exit(128 + interrupt);
 }
 
+void process_reset_signals(void)
+{
+	/* Ours, and those that we inherited as ignored. */
+	for (int number = 1; number < NSIG; number++)
+		signal(number, SIG_DFL);
+	sigprocmask(SIG_SETMASK, &waiting_mask, NULL);
+}
+
 static void become_supervised(int pipe_ends[2])
 {
 	int null = open("/dev/null", O_RDONLY);
@@ -86,10 +99,7 @@ static void become_supervised(int pipe_ends[2])
 	dup2(pipe_ends[1], STDERR_FILENO);
 	close(pipe_ends[0]);
 	close(pipe_ends[1]);
-	/* Ours, and those that we inherited as ignored. */
-	for (int number = 1; number < NSIG; number++)
-		signal(number, SIG_DFL);
-	sigprocmask(SIG_SETMASK, &waiting_mask, NULL);
+	process_reset_signals();
 }
 
 pid_t process_fork(struct process *process)
@@ -124,13 +134,33 @@ static bool has_ended(struct process *process)
 	return process->ended;
 }
 
+/*
+ * Waits for up to half of the time that is left. A look into /proc can disturb a measurement, so a
+ * case that ends in good time never sees one.
+ */
+static void await_output(struct process *process, int fd, u64 left)
+{
+	u64 ns = MIN(left, MAX(left / 2, STOP_POLL)), start = wall_ns(), waited, stopped_ns = 0;
+	bool was_stopped = process->was_stopped;
+
+	await(fd, ns);
+	waited = wall_ns() - start;
+	process->was_stopped = waited >= ns && has_stopped_task(process->pid);
+	if (was_stopped || process->was_stopped || waited > ns + STOP_POLL)
+		stopped_ns = waited;
+	process->stopped_ns = MIN(process->stopped_ns + stopped_ns, MAX_STOPPED);
+}
+
 int process_read_byte(struct process *process, u64 deadline)
 {
+	if (deadline != process->deadline)
+		process->stopped_ns = 0;
+	process->deadline = deadline;
 	while (process->next == process->filled) {
 		/* In this order, so that the last output of a process that has ended is seen. */
 		bool ended = has_ended(process);
 		ssize_t got = read(process->output, process->buffer, sizeof(process->buffer));
-		u64 now = wall_ns();
+		u64 left = saturating_sub(deadline + process->stopped_ns, wall_ns());
 
 		if (got <= 0 && ended)
 			return PROCESS_ENDED;
@@ -139,10 +169,13 @@ int process_read_byte(struct process *process, u64 deadline)
 			process->filled = got;
 		}
 		/* Pending output extends the deadline once, as we may have been stopped. */
-		if (now >= deadline && (got <= 0 || process->was_late))
+		if (!left && (got <= 0 || process->was_late))
 			return ended ? PROCESS_ENDED : PROCESS_TIMEOUT;
-		process->was_late = now >= deadline && !ended;
-		await(got < 0 ? process->output : -1, got > 0 ? 0 : deadline - now);
+		process->was_late = !left && !ended;
+		if (got > 0)
+			await(-1, 0);
+		else
+			await_output(process, got < 0 ? process->output : -1, left);
 		if (interrupt)
 			return PROCESS_INTERRUPTED;
 	}
@@ -233,23 +266,28 @@ static void signal_and_wait(struct process *process, int signal)
 		await(-1, deadline - now);
 }
 
+bool process_stop_children(pid_t spared)
+{
+	u64 deadline = wall_ns() + GRACE;
+	bool any = false;
+
+	if (spared)
+		APPEND(stuck, stuck_count, spared);
+	/* As the subreaper we inherit their children, even those in other process groups. */
+	while (has_live_children() && kill_children(wall_ns() > deadline)) {
+		any = true;
+		await(-1, 10 * MSEC);
+	}
+	return any;
+}
+
 bool process_stop(struct process *process, int signal)
 {
-	bool outlived = false;
-	u64 deadline;
-
 	close(process->output);
 	signal_and_wait(process, signal);
 	if (signal != SIGKILL)
 		signal_and_wait(process, SIGKILL);
-
-	/* As the subreaper we inherit their children, even those in other process groups. */
-	deadline = wall_ns() + GRACE;
-	while (has_live_children() && kill_children(wall_ns() > deadline)) {
-		outlived = true;
-		await(-1, 10 * MSEC);
-	}
-	return outlived;
+	return process_stop_children(0);
 }
 
 const char *process_describe_end(const struct process *process)

@@ -9,6 +9,9 @@ struct process {
 	pid_t pid;
 	int output;
 	bool was_late;
+	/* The caller's deadline, and how much later it is for the time that one of us was stopped. */
+	u64 deadline, stopped_ns;
+	bool was_stopped;
 	bool ended;
 	/* As waitpid() gives it, once @ended. */
 	int status;
@@ -32,10 +35,16 @@ struct line {
 /* Once, first: resets what we inherited, adopts orphans, and blocks the signals that end a run. */
 void process_supervise(void);
 
+/* Unblocks all signals, and gives them their default actions. */
+void process_reset_signals(void);
+
 /* As fork(). The child leads a process group, writes to our pipe, and gets SIGTERM if we die. */
 pid_t process_fork(struct process *process);
 
-/* The next byte of its output, or one of the codes above. @deadline is in wall_ns(). */
+/*
+ * The next byte of its output, or one of the codes above. @deadline is in wall_ns(), and moves while
+ * we, the process or a descendant are stopped by a signal or a debugger.
+ */
 int process_read_byte(struct process *process, u64 deadline);
 /* 0 with the next line, or one of the codes above. */
 int process_read_line(struct process *process, struct line *line, u64 deadline);
@@ -45,6 +54,8 @@ int process_read_line(struct process *process, struct line *line, u64 deadline);
  * Returns whether anything outlived it.
  */
 bool process_stop(struct process *process, int signal);
+/* Kills all our descendants but the child @spared, if any. Returns whether there were some. */
+bool process_stop_children(pid_t spared);
 /* How it ended: "exited with status 3", "was killed by signal 11 (Segmentation fault)". */
 const char *process_describe_end(const struct process *process);
 

@@ -1,21 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <signal.h>
 
-#include "lib/case/overhead.h"
-#include "lib/harness/summary.h"
-#include "lib/case/case.h"
 #include "lib/base/clock.h"
-#include "lib/case/limits.h"
-#include "lib/harness/kernel_log.h"
-#include "lib/harness/process.h"
-#include "lib/harness/supervisor.h"
-#include "lib/check/values.h"
-#include "lib/require/features.h"
 #include "lib/base/settings.h"
-#include "lib/require/system.h"
+#include "lib/case/limits.h"
+#include "lib/case/trace.h"
+#include "lib/check/values.h"
+#include "lib/harness/process.h"
+#include "lib/harness/summary.h"
+#include "lib/harness/supervisor.h"
+#include "lib/require/require.h"
 
 /* A case that prints endlessly must not fill the memory. */
 #define MAX_LINES 200
+#define MAX_SURVEY_ROWS 20000
+#define TOO_NOISY "the target is too noisy to judge: stop other work on it"
 
 /* One attempt of a case, on one target. */
 struct run {
@@ -27,69 +26,49 @@ static u64 announced;
 
 void supervisor_init(void)
 {
-	verdict_init();
-	values_init();
+	attempt_init();
 	process_supervise();
 	limits_probe();
 }
 
 /* Under the runner, waits until the name has reached the log: the kernel may be about to crash. */
-static void announce(const struct test_case *test)
+static void announce(void)
 {
 	const char *fd = setting_get("GO_FD");
 	char go;
 
-	printf(RUN_PREFIX "%s\n", test->name);
+	printf(RUN_PREFIX "%s\n", case_name);
 	if (fd && read(strtol(fd, NULL, 10), &go, 1) != 1)
 		die("the runner has exited");
 	announced = wall_ns();
 }
 
-static __printf(2, 3) void add_failure(FILE *out, const char *format, ...)
+static void keep_alive(void)
 {
-	va_list args;
-
-	case_record->failures++;
-	va_start(args, format);
-	fputs("# ", out);
-	vfprintf(out, format, args);
-	fputs("\n", out);
-	va_end(args);
+	if (wall_ns() - announced > SEC)
+		announce();
 }
 
 static int collect_output(struct process *process, FILE *out)
 {
-	u64 deadline = wall_ns() + settings.timeout_seconds * SEC;
+	u64 timeout = settings.timeout_seconds * SEC, deadline = wall_ns() + timeout;
+	unsigned int lines = 0, rows = 0;
 	struct line line = { 0 };
-	unsigned int lines = 0;
 	int end;
 
-	while (!(end = process_read_line(process, &line, deadline)))
-		if (lines++ < MAX_LINES)
-			fprintf(out, "%s%s\n", line.text[0] == '#' ? "" : "#   | ", line.text);
+	while (!(end = process_read_line(process, &line, deadline))) {
+		/* A PMU may have thousands of events, so each has the whole timeout. */
+		if (skip_prefix(line.text, SURVEY_PREFIX) && rows++ < MAX_SURVEY_ROWS) {
+			deadline = wall_ns() + timeout;
+			keep_alive();
+		} else if (lines++ >= MAX_LINES) {
+			continue;
+		}
+		fprintf(out, "%s%s\n", line.text[0] == '#' ? "" : "#   | ", line.text);
+	}
 	if (lines > MAX_LINES)
 		fprintf(out, "#   (and %u more lines)\n", lines - MAX_LINES);
 	return end;
-}
-
-static void check_ending(const struct process *process, int end, bool left_processes, FILE *out)
-{
-	const char *warning = kernel_log_warning(out);
-
-	if (warning)
-		add_failure(out, "the kernel warned: %s", warning);
-	if (end == PROCESS_TIMEOUT)
-		add_failure(out, "timed out after %u s", settings.timeout_seconds);
-	else if (process->status)
-		add_failure(out, "the case %s", process_describe_end(process));
-	else if (case_record->stopped)
-		return;
-	else if (!case_record->finished)
-		add_failure(out, "the case exited before its end");
-	else if (!case_record->checks && !case_record->failures)
-		add_failure(out, "the case checked nothing");
-	else if (left_processes)
-		add_failure(out, "the case left processes behind");
 }
 
 /* Returns false, with the case skipped, if fork() fails. */
@@ -98,22 +77,10 @@ static bool start(struct process *process, const struct test_case *test, unsigne
 {
 	pid_t pid;
 
-	if (!case_record)
-		case_record = shared_memory(sizeof(*case_record));
-	*case_record = (struct case_record) {
-		.target = target, .targets = 1, .cpu = -1, .last_attempt = last_attempt
-	};
+	attempt_prepare(target, last_attempt);
 	pid = process_fork(process);
-	if (!pid) {
-		/* A case ends in _exit(), and a guest's runner buffers more than a line. */
-		setvbuf(stdout, NULL, _IOLBF, 0);
-		values_start();
-		overhead_start_case();
-		limits_require();
-		REQUIRE(perf);
-		test->run(test);
-		_exit(0);
-	}
+	if (!pid)
+		attempt_run(test);
 	if (pid < 0) {
 		case_record->stopped = true;
 		snprintf(case_record->skip_reason, sizeof(case_record->skip_reason), "%s",
@@ -147,14 +114,13 @@ static void execute(const struct test_case *test, unsigned int target, bool last
 		    struct run *run)
 {
 	struct process process;
+	char *output, *crash = NULL;
 	bool left_processes;
-	char *output;
 	size_t size;
 	FILE *out;
 	int end;
 
-	if (wall_ns() - announced > SEC)
-		announce(test);
+	keep_alive();
 	if (!start(&process, test, target, last_attempt)) {
 		free(run->output);
 		*run = (struct run) { *case_record, must(strdup("")) };
@@ -164,10 +130,14 @@ static void execute(const struct test_case *test, unsigned int target, bool last
 	out = must(open_memstream(&output, &size));
 	end = collect_output(&process, out);
 	left_processes = process_stop(&process, SIGKILL);
-	for (const char *path; (path = system_restore());)
-		add_failure(out, "cannot restore %s: %s", path, strerror(errno));
+	attempt_restore_system(out);
 	process_obey_interrupt();
-	check_ending(&process, end, left_processes, out);
+	if (end == PROCESS_TIMEOUT)
+		crash = xasprintf("timed out after %u s", settings.timeout_seconds);
+	else if (process.status)
+		crash = xasprintf("the case %s", process_describe_end(&process));
+	attempt_check_ending(test, crash, left_processes, out);
+	free(crash);
 	fclose(out);
 	free(run->output);
 	*run = (struct run) { *case_record, output };
@@ -212,7 +182,7 @@ static void execute_until_valid(const struct test_case *test, unsigned int targe
 			return;
 		out_of_bounds += run->record.is_void == VOID_OUT_OF_BOUNDS;
 	}
-	strcpy(run->record.skip_reason, "the target is too noisy to judge: stop other work on it");
+	strcpy(run->record.skip_reason, TOO_NOISY);
 }
 
 /* A case gets the worst verdict of its runs: a pass on one PMU hides no skip on another. */
@@ -226,57 +196,104 @@ static int severity(int code)
 	return severities[code];
 }
 
-static void print_target(FILE *out, const char *what, const struct case_record *record)
+static void take_worse(struct verdict *worst, const struct verdict *verdict)
 {
-	fprintf(out, "#   %son CPU %d%s%s%s%s\n", what, record->cpu, record->pmu ? ", PMU " : "",
-		record->pmu ?: "", *record->skip_reason ? ": " : "", record->skip_reason);
+	if (severity(verdict->code) > severity(worst->code))
+		*worst = *verdict;
+}
+
+static bool is_failure(int code)
+{
+	return code == KSFT_FAIL || code == KSFT_XFAIL;
+}
+
+/* Runs the case on each of its targets. @so_far is the worst code of the earlier iterations. */
+static struct verdict run_iteration(const struct test_case *test, bool is_first, int so_far)
+{
+	struct verdict worst = { .code = KSFT_PASS };
+	unsigned int target = 0, skips = 0;
+	struct run run = { 0 };
+	char *targets;
+	size_t size;
+	FILE *targets_out = must(open_memstream(&targets, &size));
+
+	do {
+		struct verdict verdict;
+		bool is_news;
+
+		execute_until_valid(test, target, &run);
+		verdict = verdict_of_run(&run.record, run.output);
+		/* A failure is shown once, not for each CPU and iteration. */
+		is_news = is_failure(verdict.code) ?
+				  severity(verdict.code) >
+					  MAX(severity(so_far), severity(worst.code)) :
+				  is_first;
+		if (is_news) {
+			trace_print();
+			fputs(run.output, stdout);
+			attempt_print_context(&run.record);
+			verdict_print_defect(&verdict);
+		}
+		if (is_first || is_news)
+			values_print();
+		if (!run.record.failures)
+			attempt_print_target(targets_out,
+					     run.record.stopped ? "skipped " : "passed ",
+					     &run.record);
+		skips += verdict.code == KSFT_SKIP;
+		take_worse(&worst, &verdict);
+	} while (++target < run.record.targets && worst.code != KSFT_FAIL);
+	fclose(targets_out);
+	if (is_first && skips && skips < target)
+		fputs(targets, stdout);
+	free(targets);
+	free(run.output);
+	return worst;
+}
+
+struct tally {
+	unsigned int judged, failed, first_failed, noisy;
+};
+
+static void print_tally(const struct tally *tally)
+{
+	printf("#   failed in %u of %u iterations", tally->failed, tally->judged);
+	if (tally->failed)
+		printf(" (%.3g%%), first in iteration %u", 100.0 * tally->failed / tally->judged,
+		       tally->first_failed);
+	if (tally->noisy)
+		printf("; %u more were too noisy to judge", tally->noisy);
+	putchar('\n');
 }
 
 struct verdict supervise(const struct test_case *test)
 {
-	struct verdict result = { .code = KSFT_PASS };
-	unsigned int target = 0, repeats = 0, runs = 0, skips = 0;
-	char *targets;
-	size_t size;
-	struct run run = { 0 };
-	FILE *targets_out;
+	struct verdict result = { .code = KSFT_PASS }, verdict;
+	bool is_fatal = verdict_begin_case(test->name, test->alias, &result);
+	struct tally tally = { 0 };
 
-	case_name = test->name;
-	announce(test);
-	if (verdict_without_running(&result))
+	announce();
+	if (is_fatal)
 		return result;
-	targets_out = must(open_memstream(&targets, &size));
-	while (repeats < settings.repeat && result.code != KSFT_FAIL) {
-		struct verdict verdict;
-
-		execute_until_valid(test, target, &run);
-		verdict = verdict_of_run(&run.record, run.output);
-		/* A known failure is shown once, not for each CPU and repeat. */
-		if (result.code != KSFT_XFAIL || verdict.code != KSFT_XFAIL) {
-			fputs(run.output, stdout);
-			if (run.record.failures && run.record.cpu >= 0)
-				print_target(stdout, "", &run.record);
-			if (verdict.code == KSFT_FAIL && skip_prefix(verdict.reason, DEFECT_PREFIX))
-				printf("#   %s\n", verdict.reason);
+	for (unsigned int iteration = 1; iteration <= settings.repeat; iteration++) {
+		if (tally.failed)
+			probe_forget_broken();
+		verdict = run_iteration(test, iteration == 1, result.code);
+		/* Of many iterations one is bound to be, and that says nothing against the others. */
+		if (verdict.code == KSFT_SKIP && !strcmp(verdict.reason, TOO_NOISY)) {
+			tally.noisy++;
+			continue;
 		}
-		if (!repeats || verdict.code == KSFT_FAIL)
-			values_print();
-		if (!repeats && !run.record.failures)
-			print_target(targets_out, run.record.stopped ? "skipped " : "passed ",
-				     &run.record);
-		runs++;
-		skips += verdict.code == KSFT_SKIP;
-		if (severity(verdict.code) > severity(result.code))
-			result = verdict;
-		if (++target >= run.record.targets) {
-			target = 0;
-			repeats++;
-		}
+		tally.judged++;
+		if (is_failure(verdict.code) && !tally.failed++)
+			tally.first_failed = iteration;
+		take_worse(&result, &verdict);
+		if (result.code == KSFT_FAIL && settings.fail_fast)
+			break;
 	}
-	fclose(targets_out);
-	if (skips && skips < runs)
-		fputs(targets, stdout);
-	free(targets);
-	free(run.output);
+	if (!tally.judged)
+		return (struct verdict) { KSFT_SKIP, TOO_NOISY };
+	if (settings.repeat > 1 && result.code != KSFT_SKIP)
+		print_tally(&tally);
 	return result;
 }

@@ -3,16 +3,9 @@
 #ifndef LIB_HARNESS_SUPERVISOR_H
 #define LIB_HARNESS_SUPERVISOR_H
 
+#include "lib/harness/attempt.h"
 #include "lib/harness/tap.h"
 #include "lib/harness/verdict.h"
-
-struct test_case {
-	/* AREA/BINARY:fixture.variant.test, and its parts. */
-	char *name;
-	const char *fixture, *variant, *test;
-	void (*run)(const struct test_case *);
-	void *harness_test, *harness_variant;
-};
 
 void supervisor_init(void);
 /* Prints the case's diagnostics, but not its result. */

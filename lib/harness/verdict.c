@@ -43,9 +43,10 @@ static struct verdict blame(int code, const struct known_issue *issue)
 			    issue->reason);
 }
 
-bool verdict_without_running(struct verdict *verdict)
+bool verdict_begin_case(const char *name, const char *alias, struct verdict *verdict)
 {
-	scope.case_name = case_name;
+	scope.case_name = case_name = name;
+	scope.alias = alias;
 	scope.pmu = NULL;
 	for_each_issue(issue) {
 		if (!issue->fatal || !known_issue_applies(issue, &scope))
@@ -129,7 +130,6 @@ static struct verdict judge_failures(unsigned int failures, const char *output)
 
 struct verdict verdict_of_run(const struct case_record *record, const char *output)
 {
-	scope.case_name = case_name;
 	scope.pmu = record->pmu;
 	if (record->failures)
 		return judge_failures(record->failures, output);
@@ -137,4 +137,10 @@ struct verdict verdict_of_run(const struct case_record *record, const char *outp
 		return make_verdict(KSFT_SKIP, "%s", record->skip_reason);
 	return expected_issue() ? blame(KSFT_XPASS, expected_issue()) :
 				  (struct verdict) { KSFT_PASS };
+}
+
+void verdict_print_defect(const struct verdict *verdict)
+{
+	if (verdict->code == KSFT_FAIL && skip_prefix(verdict->reason, DEFECT_PREFIX))
+		printf("#   %s\n", verdict->reason);
 }

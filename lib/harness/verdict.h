@@ -14,9 +14,14 @@ struct verdict {
 };
 
 void verdict_init(void);
-/* Whether the case is known to hang or crash this kernel, and so is skipped. */
-bool verdict_without_running(struct verdict *verdict);
+/*
+ * Makes @name the current case. Known issues for @alias, if any, apply too. Returns true, and a skip,
+ * if the case is known to hang or crash this kernel.
+ */
+bool verdict_begin_case(const char *name, const char *alias, struct verdict *verdict);
 /* XFAIL only if each failure in @output has an entry that applies. */
 struct verdict verdict_of_run(const struct case_record *record, const char *output);
+/* Names the defect, if the verdict is a failure that is known from other versions. */
+void verdict_print_defect(const struct verdict *verdict);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "lib/case/case.h"
 #include "lib/case/limits.h"
+#include "lib/case/trace.h"
 #include "lib/require/require.h"
 #include "lib/require/target.h"
 
@@ -33,21 +34,44 @@ void require_always(const struct feature *feature)
 		APPEND(required, required_count, feature);
 }
 
-const struct probe_result *probe_once(probe_fn *probe, const void *subject, int cpu)
+/* The checks and calls of a probe are not the case's. */
+static const struct probe_result *run_probe(probe_fn *probe, const void *subject, int cpu)
 {
 	struct cache_entry fresh = { .probe = probe, .subject = subject, .cpu = cpu }, *entry;
+	struct case_opens opens = case_record->opens;
 	unsigned int checks = case_record->checks;
+	off_t trace = trace_begin_probe();
 
-	for (entry = cache->entries; entry < cache->entries + MIN(cache->count, CACHE_SIZE);
-	     entry++)
-		if (entry->probe == probe && entry->subject == subject && entry->cpu == cpu)
-			return &entry->result;
-
+	case_record->opens.any = false;
 	probe(&fresh.result, subject);
+	trace_end_probe(trace, fresh.result.state == BROKEN);
+	if (!fresh.result.opens.any)
+		fresh.result.opens = case_record->opens;
+	case_record->opens = opens;
 	case_record->checks = checks;
 	entry = &cache->entries[cache->count++ % CACHE_SIZE];
 	*entry = fresh;
 	return &entry->result;
+}
+
+static struct cache_entry *cache_end(void)
+{
+	return cache->entries + MIN(cache->count, CACHE_SIZE);
+}
+
+const struct probe_result *probe_once(probe_fn *probe, const void *subject, int cpu)
+{
+	for (struct cache_entry *entry = cache->entries; entry < cache_end(); entry++)
+		if (entry->probe == probe && entry->subject == subject && entry->cpu == cpu)
+			return &entry->result;
+	return run_probe(probe, subject, cpu);
+}
+
+void probe_forget_broken(void)
+{
+	for (struct cache_entry *entry = cache->entries; entry < cache_end(); entry++)
+		if (entry->result.state == BROKEN)
+			entry->probe = NULL;
 }
 
 void probe_unsupported(struct probe_result *result, const char *format, ...)
@@ -77,8 +101,11 @@ void probe_broken(struct probe_result *result, const char *format, ...)
 
 void require_result(const struct probe_result *result)
 {
-	if (result->state == BROKEN)
+	if (result->state == BROKEN) {
+		if (result->opens.any)
+			case_record->opens = result->opens;
 		case_broken("%s", result->text);
+	}
 	if (result->state == UNSUPPORTED)
 		case_skip("%s", result->text);
 }

@@ -3,7 +3,7 @@
 #ifndef LIB_REQUIRE_REQUIRE_H
 #define LIB_REQUIRE_REQUIRE_H
 
-#include "lib/base/util.h"
+#include "lib/case/case.h"
 
 struct probe_result {
 	enum {
@@ -15,6 +15,8 @@ struct probe_result {
 	bool held;
 	u64 value;
 	char text[160];
+	/* The calls of the probe, for the report of a BROKEN one. */
+	struct case_opens opens;
 };
 
 /* @result starts out as SUPPORTED. */
@@ -53,6 +55,9 @@ __printf(2, 3) void probe_unsupported(struct probe_result *result, const char *f
 /* For a PMU that sysfs does not list. If sysfs is not mounted, that is the reason instead. */
 void probe_missing_pmu(struct probe_result *result, const char *reason);
 __printf(2, 3) void probe_broken(struct probe_result *result, const char *format, ...);
+
+/* Has the probes that found something broken run again, as the defect may be intermittent. */
+void probe_forget_broken(void);
 
 /* Before the first case. */
 void require_init(void);

@@ -22,16 +22,18 @@ static bool is_emulated_arm_pmu(const struct pmu *pmu)
 
 static __noreturn void reject_pmu(void)
 {
-	char *names = must(strdup(pmus.cores ? "" : " none"));
+	char *names = must(strdup(pmus.count ? "" : " none"));
 
-	for (size_t i = 0; i < pmus.count; i++)
-		if (pmus.pmus[i].core)
-			names = xasprintf("%s %s", names, pmus.pmus[i].name);
-	die("'%s' is not a core PMU; this machine has:%s", settings.pmu, names);
+	for (int core = 1; core >= 0; core--)
+		for (size_t i = 0; i < pmus.count; i++)
+			if (pmus.pmus[i].core == core)
+				names = xasprintf("%s %s", names, pmus.pmus[i].name);
+	die("'%s' is not a core PMU, nor any other; this machine has:%s", settings.pmu, names);
 }
 
 void target_init(void)
 {
+	pmu_list_free(&pmus);
 	/* A kernel without perf events has no PMUs to list, and its cases skip. */
 	if (pmu_discover(&pmus, settings.sysfs) && errno != ENOENT)
 		die("cannot read the PMUs in %s: %s", settings.sysfs, strerror(errno));
@@ -40,12 +42,8 @@ void target_init(void)
 	target_is_emulated = settings.guest;
 	for (size_t i = 0; i < pmus.count; i++)
 		target_is_emulated |= is_emulated_arm_pmu(&pmus.pmus[i]);
-	if (settings.pmu) {
-		const struct pmu *pmu = pmu_find(&pmus, settings.pmu);
-
-		if (!pmu || !pmu->core)
-			reject_pmu();
-	}
+	if (settings.pmu && !pmu_find(&pmus, settings.pmu))
+		reject_pmu();
 }
 
 const struct pmu_list *machine_pmus(void)

@@ -11,12 +11,30 @@
 /* exclude_kernel has no effect. The cases about it fail; the others allow for the kernel's time. */
 static bool counts_kernel;
 
+/* With several core PMUs, binding looks into sysfs. So all are bound before the first counts. */
+static const struct perf_event_attr *bound_attr(u64 config)
+{
+	static const u64 configs[] = { PERF_COUNT_HW_INSTRUCTIONS, PERF_COUNT_HW_CPU_CYCLES,
+				       PERF_COUNT_HW_BRANCH_INSTRUCTIONS };
+	static struct perf_event_attr bound[PERF_COUNT_HW_BRANCH_INSTRUCTIONS + 1];
+	static const struct pmu *bound_to;
+
+	for (size_t i = 0; i < ARRAY_SIZE(configs) && (!bound_to || bound_to != target_pmu());
+	     i++) {
+		bound[configs[i]].type = PERF_TYPE_HARDWARE;
+		bound[configs[i]].config = configs[i];
+		pmu_bind_generic(machine_pmus(), target_pmu(), &bound[configs[i]]);
+	}
+	bound_to = target_pmu();
+	return &bound[config];
+}
+
 static void describe_hardware(const struct source *source, struct event *e)
 {
-	pmu_bind_generic(machine_pmus(), target_pmu(), &e->attr);
-	/* With several core PMUs, that looks into sysfs. */
-	if (machine_pmus()->cores > 1)
-		overhead_add_calls(10);
+	const struct perf_event_attr *bound = bound_attr(source->config);
+
+	e->attr.type = bound->type;
+	e->attr.config = bound->config;
 	/* Apple's PMU cannot count a guest, and its driver requires exclude_guest. */
 	e->attr.exclude_guest = 1;
 }
@@ -32,6 +50,7 @@ bool widen_counter(struct event *e)
 
 static void prepare(const struct source *source)
 {
+	bound_attr(source->config);
 	counts_kernel |= source_probe_exclude(source)->state == BROKEN;
 	/* For loop_rate. The shortest of a few runs has no interrupt in it. */
 	for (int i = 0; i < 3; i++)
@@ -113,7 +132,7 @@ static u64 extra_cycles(u64 count)
 }
 
 #define HARDWARE_SOURCE(id, ...)                 \
-	const struct source source_##id = {      \
+	struct source source_##id = {            \
 		.name = #id,                     \
 		.type = PERF_TYPE_HARDWARE,      \
 		.needs = &feature_hardware,      \

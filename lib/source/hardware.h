@@ -6,7 +6,8 @@
 #include "lib/source/source.h"
 
 extern const struct feature feature_hardware;
-extern const struct source source_instructions, source_branches, source_cycles;
+/* With --counts, one of them is the event of --event. */
+extern struct source source_instructions, source_branches, source_cycles;
 
 /* Instructions, or else cycles, if one of them counts on the current CPU. */
 const struct source *working_hardware_source(void);

@@ -6,6 +6,8 @@
 #include "pmu/explain.h"
 #include "pmu/file.h"
 
+#define RARE_EVENT_UNITS 10
+
 const char *source_sysfs_name(const struct source *source)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(source->sysfs_names) && source->sysfs_names[i]; i++)
@@ -58,6 +60,14 @@ static bool counts_up_to_a_disable(const struct source *source, struct event *e)
 	return event_disable(e) || event_read(e) || e->result.value != before;
 }
 
+/* An event of unknown meaning may be a rare one. */
+static bool moves_in_the_end(const struct source *source, struct event *e)
+{
+	for (int units = 0; units < RARE_EVENT_UNITS && !e->result.value && !event_read(e); units++)
+		source_work(source, 1);
+	return e->result.value;
+}
+
 /* Only a gross fault is a broken prerequisite. tests/counting checks the value. */
 static void judge_count(struct probe_result *result, const struct source *source, struct event *e)
 {
@@ -72,6 +82,8 @@ static void judge_count(struct probe_result *result, const struct source *source
 		judge_never_running(result, source);
 	else if (!e->result.value && source->per_unit)
 		probe_broken(result, "%s runs but counts nothing", e->name);
+	else if (!moves_in_the_end(source, e))
+		probe_unsupported(result, "the event " STAYS_AT_ZERO);
 	else if (source_is_clock(source) && !counts_up_to_a_disable(source, e))
 		probe_broken(result, "%s loses what it counted since the last read() when it stops",
 			     e->name);

@@ -7,6 +7,9 @@
 #include "lib/require/require.h"
 #include "lib/source/workload.h"
 
+/* The end of a reason to skip. */
+#define STAYS_AT_ZERO "stays at 0 in the suite's workloads, so no rule can be judged on it"
+
 struct source {
 	const char *name;
 	unsigned int type;

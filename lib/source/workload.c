@@ -125,7 +125,8 @@ static u64 note_progress(u64 *last)
 
 /*
  * Wall time counts, in slices without a context switch. The thread's CPU time would not do: it
- * includes a part of each switch that perf's does not, and needs CONFIG_POSIX_TIMERS.
+ * includes a part of each switch that perf's does not, and needs CONFIG_POSIX_TIMERS. Under strace
+ * every slice has a switch, so such a slice counts for what its loops take on the fastest CPU.
  */
 void work_spin(u64 ns)
 {
@@ -145,8 +146,9 @@ void work_spin(u64 ns)
 		note_rate(loops, slice);
 		switches = context_switches();
 		overhead.preemptions += switches - before;
-		if (switches == before)
-			left = saturating_sub(left, slice);
+		if (switches != before)
+			slice = loops * ARCH_MIN_LOOP_CYCLES / MAX_CYCLES_PER_NS;
+		left = saturating_sub(left, slice);
 	}
 }
 

@@ -5,6 +5,7 @@
  */
 #include <fnmatch.h>
 
+#include "lib/source/activity.h"
 #include "lib/source/named.h"
 #include "tests/common/counting.h"
 #include "lib/test.h"
@@ -56,7 +57,7 @@ FIXTURE_TEARDOWN(other)
 
 struct filter {
 	const char *const *patterns;
-	bool seen;
+	bool opened, moved;
 };
 
 static void try_preset(const struct event_entry *entry, void *context)
@@ -81,7 +82,8 @@ static void try_preset(const struct event_entry *entry, void *context)
 	}
 	event_close(&preset->event);
 	expect_counting_rules(&preset->event);
-	filter->seen = true;
+	filter->opened = true;
+	filter->moved = filter->moved || event_moves(&preset->event);
 }
 
 TEST_F(other, obeys_the_basic_rules)
@@ -89,8 +91,10 @@ TEST_F(other, obeys_the_basic_rules)
 	struct filter filter = { variant->patterns };
 
 	event_names_visit(case_names(), EVENT_HARDWARE | EVENT_CACHE, try_preset, &filter);
-	if (!filter.seen)
+	if (!filter.opened)
 		case_skip("the PMU supports none of these events");
+	if (!filter.moved)
+		case_skip("each of these events " STAYS_AT_ZERO);
 }
 
 TEST_HARNESS_MAIN

@@ -34,6 +34,9 @@ static const char head[] =
 	".grid td, .grid th { padding: .1em .35em }\n"
 	".grid td + td, .grid thead th { font-size: 11px }\n"
 	".grid td:first-child { overflow-wrap: normal }\n"
+	".survey { overflow-x: auto; margin-bottom: 1em }\n"
+	".survey td, .survey th { white-space: nowrap; border-bottom: 1px solid #eaeef2 }\n"
+	".survey :is(td, th):nth-child(n + 5) { text-align: right; font-size: 12px }\n"
 	".plot { width: calc(100% - 1.2em); table-layout: fixed }\n"
 	".plot td { border-top: 1px solid #eaeef2; font-variant-numeric: tabular-nums }\n"
 	".plot td:first-child { width: 46% }\n"
@@ -69,7 +72,10 @@ static void write_overview(FILE *out)
 		markup_text(out, "<tr><th>", record.facts[i].key, "</th>");
 		markup_text(out, "<td>", record.facts[i].value, "</td></tr>\n");
 	}
-	fputs("</table>\n<nav><p><a href=\"#grid\">Rules and sources</a>"
+	fputs("</table>\n<nav><p>", out);
+	if (html_has_survey())
+		fputs("<a href=\"#survey\">Events</a>", out);
+	fputs("<a href=\"#grid\">Rules and sources</a>"
 	      "<a href=\"#shares\">Multiplexing</a><a href=\"#values\">Measured values</a></p></nav>\n",
 	      out);
 }
@@ -121,6 +127,7 @@ void html_write(FILE *out)
 	write_overview(out);
 	for (int i = 0; summary_sections[i].code != SUMMARY_VOID; i++)
 		write_section(out, &summary_sections[i]);
+	html_write_survey(out);
 	html_write_grid(out);
 	html_write_shares(out);
 	html_write_values(out);

@@ -8,6 +8,8 @@
 void html_write(FILE *out);
 
 /* Its parts. */
+bool html_has_survey(void);
+void html_write_survey(FILE *out);
 void html_write_grid(FILE *out);
 void html_write_shares(FILE *out);
 void html_write_values(FILE *out);

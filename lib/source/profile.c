@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lib/base/clock.h"
+#include "lib/check/expect.h"
+#include "lib/source/profile.h"
+
+/* Noise only adds, so the least of a few runs has none. */
+#define RUNS 3
+#define SIZES 3
+/* Counts are in proportion if their ratios differ by no more than this part. */
+#define PROPORTION 0.25
+/* Fewer events than this are in proportion by chance. */
+#define MIN_LINEAR_COUNT 8
+
+static bool is_near(double value, double other, double part)
+{
+	return MAX(value, other) - MIN(value, other) <= part * MAX(value, other);
+}
+
+/* A slope is free of the overhead of the reads. */
+static struct slope measure(struct event *e, const struct activity *activity)
+{
+	double counts[SIZES], times[SIZES], first, second;
+
+	for (int run = 0; run < RUNS; run++) {
+		for (int size = 0; size < SIZES; size++) {
+			u64 before, start, ns, count;
+
+			ASSERT_OK(event_read(e));
+			before = e->result.value;
+			start = wall_ns();
+			activity->work((size + 1) * activity->iterations);
+			ns = wall_ns() - start;
+			ASSERT_OK(event_read(e));
+			count = saturating_sub(e->result.value, before);
+			counts[size] = run ? MIN(counts[size], count) : count;
+			times[size] = run ? MIN(times[size], ns) : ns;
+		}
+	}
+	first = counts[1] - counts[0];
+	second = counts[2] - counts[1];
+	return (struct slope) { MAX(first + second, 0) / 2, MAX(times[2] - times[0], 2) / 2,
+				first >= MIN_LINEAR_COUNT && is_near(first, second, PROPORTION) };
+}
+
+/* How much of @quantity the activity has, or -1. An event may leave out the kernel's time. */
+static double amount(const struct profile *profile, int i, enum quantity quantity)
+{
+	if (quantity != OF_FAULTS && quantity != OF_SWITCHES && !activity_is_exact(&activities[i]))
+		return -1;
+	if (quantity == OF_TIME)
+		return profile->slopes[i].ns;
+	return activities[i].per_iteration[quantity] * activities[i].iterations;
+}
+
+/* Whether the counts are a multiple of @quantity in all activities, or equal to it if @exact. */
+static bool fits(const struct profile *profile, enum quantity quantity, bool exact)
+{
+	double factor = 0, least = 0;
+
+	for (int i = 0; i < ACTIVITIES; i++) {
+		double known = amount(profile, i, quantity), count = profile->slopes[i].count;
+
+		if (known <= 0)
+			continue;
+		factor = factor ?: count / known;
+		least = least ? MIN(least, count) : count;
+		if (!count || !is_near(count / known, exact ? 1 : factor,
+				       exact ? 1.0 / INSTRUCTIONS_PER_INTERRUPT : PROPORTION))
+			return false;
+	}
+	for (int i = 0; i < ACTIVITIES; i++)
+		if (!amount(profile, i, quantity) &&
+		    profile->slopes[i].count > (exact ? 0 : least * PROPORTION))
+			return false;
+	return !exact || quantity != OF_TIME;
+}
+
+static bool try_quantity(struct profile *profile, enum quantity quantity, bool exact)
+{
+	if (quantity == QUANTITIES || !fits(profile, quantity, exact))
+		return false;
+	profile->behaviour = exact ? "counts exactly" : "counts in proportion";
+	profile->follows = quantity_names[quantity];
+	return true;
+}
+
+static void classify(struct profile *profile, enum quantity expected)
+{
+	double top_rate = 0;
+
+	if (try_quantity(profile, expected, true) || try_quantity(profile, expected, false))
+		return;
+	for (int exact = 1; exact >= 0; exact--)
+		for (int quantity = 0; quantity < QUANTITIES; quantity++)
+			if (try_quantity(profile, quantity, exact))
+				return;
+	profile->behaviour = "moves";
+	for (int i = 0; i < ACTIVITIES; i++) {
+		const struct slope *slope = &profile->slopes[i];
+
+		if (slope->count / slope->ns <= top_rate)
+			continue;
+		top_rate = slope->count / slope->ns;
+		profile->behaviour = slope->is_linear ? "counts in proportion" : "moves";
+		profile->follows = activities[i].name;
+	}
+}
+
+struct profile event_profile(struct event *e, enum quantity expected)
+{
+	struct profile profile = { .follows = "" };
+
+	for (int i = 0; i < ACTIVITIES; i++)
+		profile.slopes[i] = measure(e, &activities[i]);
+	classify(&profile, expected);
+	return profile;
+}
