@@ -11,10 +11,9 @@ struct test_case {
 	const char *fixture, *variant, *test;
 	void (*run)(const struct test_case *);
 	void *harness_test, *harness_variant;
-	const void *variant_data;
 	/* With --counts: the variant's new source, and the name that the case has without it. */
 	const struct source *source;
-	char *alias;
+	const char *alias;
 	/* It skips unless it opens the event of --event. */
 	bool needs_event;
 };

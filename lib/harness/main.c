@@ -23,12 +23,12 @@ struct filter {
 	bool used;
 };
 
-static struct test_case *cases;
-static size_t case_count;
+/* All of the binary's, and those that are selected. */
+static struct test_case *declared, *cases;
+static size_t declared_count, case_count;
 static struct filter *filters;
 static size_t filter_count;
 static const char *program;
-static bool skips_fork;
 
 void harness_add(const char *file, struct test_case test)
 {
@@ -38,20 +38,7 @@ void harness_add(const char *file, struct test_case test)
 		area--;
 	test.name = xasprintf("%.*s:%s.%s%s%s", (int)(strrchr(file, '.') - area), area,
 			      test.fixture, test.variant, *test.variant ? "." : "", test.test);
-	APPEND(cases, case_count, test);
-}
-
-void harness_begin_fixture(void)
-{
-	skips_fork = settings.no_fork;
-}
-
-pid_t harness_fork(void)
-{
-	if (!skips_fork)
-		return fork();
-	skips_fork = false;
-	return 0;
+	APPEND(declared, declared_count, test);
 }
 
 void harness_finish_case(void)
@@ -148,20 +135,14 @@ static bool is_selected(const struct test_case *test)
 
 static void select_cases(void)
 {
-	struct test_case *all = cases;
-	size_t count = case_count;
+	for (size_t i = 0; i < declared_count; i++) {
+		struct test_case test = declared[i];
 
-	cases = NULL;
-	case_count = 0;
-	for (size_t i = 0; i < count; i++) {
-		if (subject_adopt(&all[i], all, count) && is_selected(&all[i])) {
-			APPEND(cases, case_count, all[i]);
-		} else {
-			free(all[i].name);
-			free(all[i].alias);
-		}
+		if (subject_adopt(&test, declared, declared_count) && is_selected(&test))
+			APPEND(cases, case_count, test);
+		else if (test.alias)
+			free(test.name);
 	}
-	free(all);
 	for (size_t i = 0; i < filter_count; i++)
 		if (!filters[i].used)
 			die("-%c %s matches no case; see -l", filters[i].option, filters[i].name);

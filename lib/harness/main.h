@@ -8,9 +8,6 @@
 /* Each binary registers its cases first. @file is its source, ".../AREA/BINARY.c". */
 void harness_add(const char *file, struct test_case test);
 int harness_main(int argc, char **argv);
-/* The harness forks for a fixture. With --no-fork, that one harness_fork() only returns 0. */
-void harness_begin_fixture(void);
-pid_t harness_fork(void);
 /* In the case, at its end. A case that exits without this has failed. */
 void harness_finish_case(void);
 

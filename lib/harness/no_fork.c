@@ -59,6 +59,9 @@ static __noreturn void conclude(int status)
 	char crash[64];
 	sigset_t all;
 
+	/* Any other thread that ends the case waits here. */
+	flockfile(stdout);
+	case_exit.pid = 0;
 	sigfillset(&all);
 	sigprocmask(SIG_SETMASK, &all, NULL);
 	prctl(PR_TASK_PERF_EVENTS_DISABLE, 0, 0, 0, 0);
@@ -78,7 +81,13 @@ static __noreturn void conclude(int status)
 	if (case_record->targets > 1)
 		printf("#   --no-fork ran it on CPU %d alone; taskset chooses another\n",
 		       case_record->cpu);
-	exit(report_verdict(verdict));
+	_exit(report_verdict(verdict));
+}
+
+static void conclude_early(void)
+{
+	if (getpid() == case_exit.pid)
+		conclude(0);
 }
 
 void no_fork_run(const struct test_case *test, int (*report)(struct verdict verdict))
@@ -96,6 +105,7 @@ void no_fork_run(const struct test_case *test, int (*report)(struct verdict verd
 		fork_restorer();
 	case_exit.pid = getpid();
 	case_exit.conclude = conclude;
+	atexit(conclude_early);
 	pthread_atfork(NULL, NULL, tie_child);
 	attempt_run(test);
 }

@@ -4,8 +4,8 @@
 #include "lib/base/settings.h"
 #include "lib/harness/subject.h"
 #include "lib/source/hardware.h"
+#include "lib/source/lists.h"
 #include "lib/source/named.h"
-#include "lib/source/software.h"
 #include "pmu/file.h"
 
 #define MAX_GLOBS 5
@@ -33,7 +33,7 @@ static bool matches_any(const char *text, const char *const globs[MAX_GLOBS])
 	return false;
 }
 
-/* By name too, as the host lists the cases for a guest. */
+/* The PMU of a guest is not in our sysfs. */
 static bool is_core_pmu(const char *name)
 {
 	static const char *const names[MAX_GLOBS] = { "cpu", "cpu_*", "cpum_cf", "armv*",
@@ -55,63 +55,55 @@ void subject_init(void)
 		settings.event = settings.pmu;
 }
 
-/* NULL unless the variant is one of FIXTURE_SOURCES(), which are named for their source. */
-static const struct source *source_of_case(const struct test_case *test)
-{
-	static const struct {
-		const char *variant;
-		const struct source *source;
-	} sources[] = {
-		{ "instructions", &source_instructions },
-		{ "branches", &source_branches },
-		{ "cycles", &source_cycles },
-		{ "page_faults", &source_page_faults },
-		{ "watchpoint", &source_watchpoint },
-		{ "task_clock", &source_task_clock },
-		{ "cpu_clock", &source_cpu_clock },
-		{ EVENT_VARIANT, &source_event },
-	};
+#define IS_VARIANT(test, name) || !strcmp((test)->variant, #name)
 
-	for (size_t i = 0; i < ARRAY_SIZE(sources); i++)
-		if (!strcmp(test->variant, sources[i].variant) &&
-		    *(const struct source *const *)test->variant_data == sources[i].source)
-			return sources[i].source;
-	return NULL;
+static bool has_known_source(const struct test_case *test)
+{
+	return false KNOWN_SOURCES(IS_VARIANT, test);
 }
 
-static bool has_other_variant(const struct test_case *test, const struct test_case *cases,
-			      size_t count)
+/* Whether another variant of the fixture has a source with a known count. */
+static bool has_other_source(const struct test_case *test, const struct test_case *cases,
+			     size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		if (cases[i].fixture == test->fixture &&
-		    cases[i].harness_variant != test->harness_variant)
+	size_t length = strcspn(test->name, ".") + 1;
+
+	for (const struct test_case *other = cases; other < cases + count; other++)
+		if (!strncmp(other->name, test->name, length) &&
+		    strcmp(other->variant, test->variant) != 0 && has_known_source(other))
 			return true;
 	return false;
 }
 
 bool subject_adopt(struct test_case *test, const struct test_case *cases, size_t count)
 {
-	const struct source *counted = option_counted_source(), *source;
 	bool is_event_variant = !strcmp(test->variant, EVENT_VARIANT);
 
 	if (builtin)
 		return !is_event_variant && matches_any(test->name, builtin->cases);
-	if (!counted)
+	if (!option_counted_source())
 		return is_event_variant == !!settings.event;
-	source = source_of_case(test);
-	if (!source) {
-		test->needs_event = !is_event_variant;
-		return is_event_variant || matches_any(test->name, fixed_source_cases);
-	}
-	/* A fixture with instructions alone has chosen them for its speed. */
-	if (source != counted &&
-	    (source != &source_instructions || has_other_variant(test, cases, count)))
-		return false;
-	test->source = counted;
+	if (is_event_variant)
+		return !has_other_source(test, cases, count);
 	test->needs_event = true;
+	if (!has_known_source(test))
+		return matches_any(test->name, fixed_source_cases);
+	/* A fixture with instructions alone has chosen them for its speed. */
+	if (strcmp(test->variant, settings.counts) != 0 &&
+	    (strcmp(test->variant, "instructions") != 0 || has_other_source(test, cases, count)))
+		return false;
+	test->source = option_counted_source();
 	test->alias = test->name;
 	test->variant = EVENT_VARIANT;
-	test->name = xasprintf("%.*s%s." EVENT_VARIANT ".%s", (int)strcspn(test->alias, ":") + 1,
-			       test->alias, test->fixture, test->test);
+	test->name = xasprintf("%.*s." EVENT_VARIANT ".%s", (int)strcspn(test->alias, "."),
+			       test->alias, test->test);
 	return true;
+}
+
+/* A variant of FIXTURE_SOURCES() is one pointer. Others may only be named like a source. */
+const void *subject_variant_data(const struct test_case *test, const void *data)
+{
+	const struct source *const *source = data;
+
+	return test->source && *source == &source_instructions ? &test->source : data;
 }

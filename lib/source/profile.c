@@ -10,6 +10,8 @@
 #define PROPORTION 0.25
 /* Fewer events than this are in proportion by chance. */
 #define MIN_LINEAR_COUNT 8
+/* An event follows an activity if it comes this many times as fast there as in most. */
+#define STANDS_OUT 4
 
 static bool is_near(double value, double other, double part)
 {
@@ -32,8 +34,10 @@ static struct slope measure(struct event *e, const struct activity *activity)
 			ns = wall_ns() - start;
 			ASSERT_OK(event_read(e));
 			count = saturating_sub(e->result.value, before);
-			counts[size] = run ? MIN(counts[size], count) : count;
-			times[size] = run ? MIN(times[size], ns) : ns;
+			if (run && count >= counts[size])
+				continue;
+			counts[size] = count;
+			times[size] = ns;
 		}
 	}
 	first = counts[1] - counts[0];
@@ -84,31 +88,43 @@ static bool try_quantity(struct profile *profile, enum quantity quantity, bool e
 	return true;
 }
 
+static double rate_in(const struct profile *profile, int i)
+{
+	return profile->slopes[i].count / profile->slopes[i].ns;
+}
+
+static void follow_an_activity(struct profile *profile)
+{
+	int top = 0, far_below = 0;
+
+	for (int i = 1; i < ACTIVITIES; i++)
+		top = rate_in(profile, i) > rate_in(profile, top) ? i : top;
+	for (int i = 0; i < ACTIVITIES; i++)
+		far_below += STANDS_OUT * rate_in(profile, i) < rate_in(profile, top);
+	profile->behaviour = "moves";
+	if (far_below <= ACTIVITIES / 2) {
+		profile->follows = rate_in(profile, top) ? "most workloads" : "no workload";
+		return;
+	}
+	profile->follows = activities[top].name;
+	if (profile->slopes[top].is_linear)
+		profile->behaviour = "counts in proportion";
+}
+
 static void classify(struct profile *profile, enum quantity expected)
 {
-	double top_rate = 0;
-
 	if (try_quantity(profile, expected, true) || try_quantity(profile, expected, false))
 		return;
 	for (int exact = 1; exact >= 0; exact--)
 		for (int quantity = 0; quantity < QUANTITIES; quantity++)
 			if (try_quantity(profile, quantity, exact))
 				return;
-	profile->behaviour = "moves";
-	for (int i = 0; i < ACTIVITIES; i++) {
-		const struct slope *slope = &profile->slopes[i];
-
-		if (slope->count / slope->ns <= top_rate)
-			continue;
-		top_rate = slope->count / slope->ns;
-		profile->behaviour = slope->is_linear ? "counts in proportion" : "moves";
-		profile->follows = activities[i].name;
-	}
+	follow_an_activity(profile);
 }
 
 struct profile event_profile(struct event *e, enum quantity expected)
 {
-	struct profile profile = { .follows = "" };
+	struct profile profile = { 0 };
 
 	for (int i = 0; i < ACTIVITIES; i++)
 		profile.slopes[i] = measure(e, &activities[i]);

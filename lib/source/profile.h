@@ -8,7 +8,7 @@
 struct profile {
 	/* "counts exactly", "counts in proportion" or "moves". */
 	const char *behaviour;
-	/* The name of a quantity or of an activity, or "". */
+	/* The name of a quantity or of an activity, "most workloads" or "no workload". */
 	const char *follows;
 	/* What each activity's iterations add to the count, and to the time. */
 	struct slope {

@@ -3,7 +3,8 @@
 # git bisect run bisect.sh BUILD-COMMAND --vm GUEST --kernel IMAGE [OPTION...] PATTERN...
 #
 # Skips a kernel that does not build, does not boot, or lacks what the cases need. Ends the
-# bisection on a mistake that would otherwise have every kernel skipped.
+# bisection on a mistake that would otherwise have every kernel skipped. For an intermittent
+# failure add --repeat N: a kernel is bad at its first failure, and good after N passes.
 set -u
 skip=125 abort=255
 

@@ -29,6 +29,9 @@ commit unbootable '1d; /^void __init perf_event_init(void)/,/^}/s/^}/panic("plan
 commit fixed '/^panic("planted");/d'
 commit culprit '/^static void _perf_event_reset/,/^}/s/local64_set(&event->count, 0)/local64_set(\&event->count, 1)/'
 commit bad
+# After the fault is gone again: a reset does nothing, one time in 100.
+commit mended 's/local64_set(&event->count, 1)/local64_set(\&event->count, 0)/'
+commit rare '/^static void _perf_event_reset/,/^}/s/^{/{ static int n; if (++n % 100 == 0) return;/'
 
 build="'$top/utils/deps/build_kernel.sh' --overlay linux --copy '$tmp/kernel' arm64"
 set -- "$top/utils/ci/bisect.sh" "$build" --vm arm64 --kernel "$tmp/kernel/Image"
@@ -47,8 +50,16 @@ skips_without_a_boot() {
 	exits 125 "$@" reset/single
 }
 
+repeats_find_a_rare_fault() {
+	git checkout -q rare
+	exits 0 "$@" reset/single:single.page_faults.stopped
+	exits 1 "$@" --repeat 200 reset/single:single.page_faults.stopped
+	prints '^#   failed in 1 of [0-9]+ iterations'
+}
+
 check 'it finds the culprit' finds_the_culprit "$@"
 check 'a kernel that does not boot is skipped' skips_without_a_boot "$@"
+check 'with --repeat, a rare fault is bad' repeats_find_a_rare_fault "$@"
 check 'a mistyped pattern ends the bisection' exits 255 "$@" nothing-is-called-so
 check 'so does a mistyped build command' exits 255 "$1" no-such-command --vm arm64
 finish
