@@ -88,12 +88,13 @@ static void offer(const struct pmu *pmu, int cpu, unsigned int *count)
 
 static unsigned int offer_core_pmus(void)
 {
+	const struct pmu *only = settings.pmu ? pmu_find(&pmus, settings.pmu) : NULL;
 	unsigned int count = 0;
 
 	for (const struct pmu *pmu = pmus.pmus; pmu < pmus.pmus + pmus.count; pmu++) {
 		struct cpu_mask cpus = cpus_of(pmu);
 
-		if (!pmu->core || (settings.pmu && strcmp(pmu->name, settings.pmu) != 0))
+		if (!pmu->core || (only && only->core && only != pmu))
 			continue;
 		for_each_cpu_in(cpu, &cpus)
 			if (settings.long_run || cpu == cpu_mask_next(&cpus, -1) ||

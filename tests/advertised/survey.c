@@ -116,6 +116,16 @@ static struct event open_enabled(const struct row *row)
 
 #define RULE "%s counts %s in the workload '%s'"
 
+/* As in work_counted_loop(), the clock shows what QEMU has counted of the other vCPUs. */
+static void account_instructions(u64 own)
+{
+	u64 all = hardware_count_in(&source_instructions, elapsed_ns());
+
+	overhead.work_loops += own / LOOP_INSTRUCTIONS;
+	if (counts_other_cpus())
+		overhead.loops += saturating_sub(all, own) / LOOP_INSTRUCTIONS;
+}
+
 /* No part of the instructions is overcounted by more than all of them are. */
 static void expect_retired(const struct row *row, struct event *e)
 {
@@ -128,8 +138,8 @@ static void expect_retired(const struct row *row, struct event *e)
 		all = iterations * a->per_iteration[OF_INSTRUCTIONS];
 		before = read_mark(e).value;
 		a->work(iterations);
-		overhead.work_loops += all / LOOP_INSTRUCTIONS;
 		ASSERT_OK(event_read(e));
+		account_instructions(all);
 		if (!EXPECT_NOISY(e, e->result.value - before,
 				  source_bound(&source_instructions,
 					       between(known,
@@ -202,6 +212,14 @@ static bool moves_at_some_level(struct row *row)
 	return true;
 }
 
+/* On an emulator time and instructions look alike, and only a core PMU sees instructions. */
+static enum quantity expected_quantity(const struct row *row)
+{
+	if (row->meaning)
+		return row->meaning->quantity;
+	return row->named->on_core ? QUANTITIES : OF_TIME;
+}
+
 #define ROW SURVEY_PREFIX "%-*s | %-20s | %-16s | %-7s"
 
 static void print_head(int width)
@@ -227,7 +245,7 @@ static bool print_row(struct row *row, int width)
 		return false;
 	}
 	e = open_enabled(row);
-	profile = event_profile(&e, row->meaning ? row->meaning->quantity : QUANTITIES);
+	profile = event_profile(&e, expected_quantity(row));
 	event_close(&e);
 	printf(ROW, width, row->name, profile.behaviour, profile.follows, row->verdict);
 	for (int i = 0; i < ACTIVITIES; i++) {
