@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <fcntl.h>
+#include <libgen.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -10,6 +11,7 @@
 #include "lib/harness/no_fork.h"
 #include "lib/harness/process.h"
 #include "lib/harness/tap.h"
+#include "lib/require/system.h"
 #include "pmu/event/tracer.h"
 
 static const struct test_case *running;
@@ -52,6 +54,21 @@ static void tie_child(void)
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
+/* A cgroup cannot be removed while we are in it. The case's first has a parent that stays. */
+static void leave_cgroups(void)
+{
+	for (unsigned int i = 0; i < case_record->undo_count; i++) {
+		struct undo undo = case_record->undos[i];
+		char procs[sizeof(undo.path) + sizeof("/cgroup.procs")];
+
+		if (*undo.text)
+			continue;
+		snprintf(procs, sizeof(procs), "%s/cgroup.procs", dirname(undo.path));
+		system_write(procs, "0");
+		return;
+	}
+}
+
 static __noreturn void conclude(int status)
 {
 	struct verdict verdict;
@@ -68,6 +85,7 @@ static __noreturn void conclude(int status)
 	event_tracer = NULL;
 	left_processes = process_stop_children(restorer);
 	if (restorer) {
+		leave_cgroups();
 		close(restorer_pipe[1]);
 		waitpid(restorer, NULL, 0);
 	}

@@ -42,6 +42,10 @@ watchpoint_counts() {
 	prints "\\| counts exactly +\\| $2 "
 }
 
+cleans_up_without_a_fork() {
+	exits 0 guest --no-fork scope/cgroup:global.enabled_inside_its_cgroup
+}
+
 check 'the rules hold on instructions by their code' holds r8 instructions
 check 'and on cycles' holds r11 cycles
 check 'instructions are no branches' is_caught r8 branches
@@ -50,4 +54,5 @@ check 'an event that should count and stays at 0 fails' zero_fails
 check 'the survey judges the architected events' surveys_the_core_pmu
 check 'the loop of loads has as many as it says' watchpoint_counts r loads
 check 'so has that of stores' watchpoint_counts w stores
+check '--no-fork removes the cgroup that it is in' cleans_up_without_a_fork
 finish
