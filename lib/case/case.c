@@ -17,10 +17,13 @@ static void log_failure(const char *text)
 {
 	size_t length = strlen(text) + strlen("# \n");
 	size_t start = __atomic_fetch_add(&case_failure_log->length, length, __ATOMIC_RELAXED);
+	char *line = case_failure_log->text + MIN(start, sizeof(case_failure_log->text));
 
-	if (start + length < sizeof(case_failure_log->text))
-		memcpy(mempcpy(mempcpy(case_failure_log->text + start, "# ", 2), text, length - 3),
-		       "\n", 1);
+	if (start + length >= sizeof(case_failure_log->text))
+		return;
+	/* The next line may be there already, so no NUL may follow this one. */
+	snprintf(line, length, "# %s", text);
+	line[length - 1] = '\n';
 }
 
 void case_fail(const char *format, ...)

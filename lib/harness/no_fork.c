@@ -34,7 +34,8 @@ static void fork_restorer(void)
 	char byte;
 
 	fflush(stdout);
-	if (pipe2(restorer_pipe, O_CLOEXEC) || (restorer = fork()) < 0)
+	restorer = pipe2(restorer_pipe, O_CLOEXEC) ? -1 : fork();
+	if (restorer < 0)
 		die("cannot start the process that restores the machine: %s", strerror(errno));
 	close(restorer_pipe[!restorer]);
 	if (restorer)
