@@ -22,12 +22,14 @@ static bool is_emulated_arm_pmu(const struct pmu *pmu)
 
 static __noreturn void reject_pmu(void)
 {
-	char *names = must(strdup(pmus.count ? "" : " none"));
+	char names[800] = " none";
+	size_t length = 0;
 
 	for (int core = 1; core >= 0; core--)
-		for (size_t i = 0; i < pmus.count; i++)
+		for (size_t i = 0; i < pmus.count && length < sizeof(names); i++)
 			if (pmus.pmus[i].core == core)
-				names = xasprintf("%s %s", names, pmus.pmus[i].name);
+				length += snprintf(names + length, sizeof(names) - length, " %s",
+						   pmus.pmus[i].name);
 	die("'%s' is not a core PMU, nor any other; this machine has:%s", settings.pmu, names);
 }
 
