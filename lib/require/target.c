@@ -23,16 +23,20 @@ static bool is_emulated_arm_pmu(const struct pmu *pmu)
 
 static __noreturn void reject_pmu(void)
 {
-	char *names = must(strdup(pmus.cores ? "" : " none"));
+	char names[800] = " none";
+	size_t length = 0;
 
-	for (size_t i = 0; i < pmus.count; i++)
-		if (pmus.pmus[i].core)
-			names = xasprintf("%s %s", names, pmus.pmus[i].name);
-	die("'%s' is not a core PMU; this machine has:%s", settings.pmu, names);
+	for (int core = 1; core >= 0; core--)
+		for (size_t i = 0; i < pmus.count && length < sizeof(names); i++)
+			if (pmus.pmus[i].core == core)
+				length += snprintf(names + length, sizeof(names) - length, " %s",
+						   pmus.pmus[i].name);
+	die("'%s' is not a core PMU, nor any other; this machine has:%s", settings.pmu, names);
 }
 
 void target_init(void)
 {
+	pmu_list_free(&pmus);
 	/* A kernel without perf events has no PMUs to list, and its cases skip. */
 	if (pmu_discover(&pmus, settings.sysfs) && errno != ENOENT)
 		die("cannot read the PMUs in %s: %s", settings.sysfs, strerror(errno));
@@ -41,12 +45,8 @@ void target_init(void)
 	target_is_emulated = settings.guest;
 	for (size_t i = 0; i < pmus.count; i++)
 		target_is_emulated |= is_emulated_arm_pmu(&pmus.pmus[i]);
-	if (settings.pmu) {
-		const struct pmu *pmu = pmu_find(&pmus, settings.pmu);
-
-		if (!pmu || !pmu->core)
-			reject_pmu();
-	}
+	if (settings.pmu && !pmu_find(&pmus, settings.pmu))
+		reject_pmu();
 }
 
 const struct pmu_list *machine_pmus(void)
@@ -92,12 +92,13 @@ static void offer(const struct pmu *pmu, int cpu, unsigned int *count)
 
 static unsigned int offer_core_pmus(void)
 {
+	const struct pmu *only = settings.pmu ? pmu_find(&pmus, settings.pmu) : NULL;
 	unsigned int count = 0;
 
 	for (const struct pmu *pmu = pmus.pmus; pmu < pmus.pmus + pmus.count; pmu++) {
 		struct cpu_mask cpus = cpus_of(pmu);
 
-		if (!pmu->core || (settings.pmu && strcmp(pmu->name, settings.pmu) != 0))
+		if (!pmu->core || (only && only->core && only != pmu))
 			continue;
 		for_each_cpu_in(cpu, &cpus)
 			if (settings.long_run || cpu == cpu_mask_next(&cpus, -1) ||
