@@ -86,16 +86,25 @@ void limits_reset(void)
 		raise_limit(&limits[i]);
 }
 
+/* Unlike fork(), this copies no page tables, which is slow under an emulator. */
+static pid_t make_zombie(void)
+{
+	/* NOLINTNEXTLINE(bugprone-unsafe-functions,clang-analyzer-security.insecureAPI.vfork) */
+	pid_t pid = vfork();
+
+	if (!pid)
+		_exit(0);
+	return pid;
+}
+
 void limits_probe(void)
 {
 	pid_t pids[TASKS_OF_A_CASE];
 	size_t count = 0;
 
 	/* Each counts against the limit until we wait for it. */
-	while (count < TASKS_OF_A_CASE && (pids[count] = fork()) > 0)
+	while (count < TASKS_OF_A_CASE && (pids[count] = make_zombie()) > 0)
 		count++;
-	if (count < TASKS_OF_A_CASE && !pids[count])
-		_exit(0);
 	lacks_tasks = count < TASKS_OF_A_CASE;
 	while (count)
 		waitpid(pids[--count], NULL, 0);

@@ -74,7 +74,7 @@ void overhead_start_case(void)
 	events = shared_memory(sizeof(*events));
 	is_main_task = true;
 	event_observer = observe;
-	/* The harness forks once more for a fixture. */
+	/* A child's count of faults starts at 0. */
 	pthread_atfork(NULL, NULL, forget_faults);
 	forget_faults();
 	overhead_restart();

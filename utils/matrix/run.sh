@@ -48,7 +48,7 @@ run() {
 		return
 	}
 	log=$logs/$1-$release.tap
-	is_clean "$log" || ./run_tests.sh --vm "$1" --kernel "$image" >"$log" 2>&1 || true
+	is_clean "$log" || ./run_tests.sh --vm "$1" --jobs 1 --kernel "$image" >"$log" 2>&1 || true
 	if ! is_clean "$log"; then
 		echo "$1 $release: see $log"
 		grep -E '^not ok|^ok .* # XPASS|^Bail out|^pmu-selftests:' "$log" || true

@@ -55,7 +55,8 @@ guests() {
 	PMU_SELFTESTS_GUEST_LOAD=$(pick "$1" 1 '')
 	export PMU_SELFTESTS_GUEST_LOAD
 	echo "run $1: $kernel $machine${PMU_SELFTESTS_GUEST_LOAD:+, with load}"
-	attempt "$1" --vm arm64 --kernel "$image" --qemu-args "$machine" --require hardware,multiplex,sampling
+	attempt "$1" --vm arm64 --jobs 1 --kernel "$image" --qemu-args "$machine" \
+		--require hardware,multiplex,sampling
 }
 
 x86() {
@@ -68,7 +69,7 @@ x86() {
 	esac
 	echo "run $1: $guest $kernel $properties"
 	# shellcheck disable=SC2086
-	attempt "$1" --vm "$guest" --kernel "$kernel" --require hardware,multiplex,sampling \
+	attempt "$1" --vm "$guest" --jobs 1 --kernel "$kernel" --require hardware,multiplex,sampling \
 		--qemu-args "$(printf ' -global x86_64-cpu.%s' $properties)"
 }
 
