@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading events with read(2). */
+#include "pmu/event/tracer.h"
 #include "pmu/format.h"
 #include "pmu/internal.h"
 
@@ -17,6 +18,7 @@ ssize_t event_read_members(struct event *e, unsigned long long *data)
 {
 	ssize_t got = read(e->fd, data, READ_FORMAT_MAX_SIZE), members;
 
+	EVENT_TRACE(e, CALL_READ, got, (unsigned long)data);
 	if (got <= 0)
 		return bad_read(e, got);
 	members = read_format_members(e->attr.read_format, data, got);
@@ -60,6 +62,7 @@ int event_read(struct event *e)
 		return read_any_format(e);
 	/* In the default format the kernel's layout is that of the result. */
 	got = read(e->fd, &e->result, size);
+	EVENT_TRACE(e, CALL_READ, got, (unsigned long)&e->result);
 	return got == size ? 0 : bad_read(e, got);
 }
 

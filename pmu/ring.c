@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "pmu/event/tracer.h"
 #include "pmu/internal.h"
 #include "pmu/ring.h"
 
@@ -21,6 +22,7 @@ int ring_map(struct ring *ring, const struct event *e, size_t pages, bool overwr
 		return -1;
 	memory = mmap(NULL, page_size + ring->size, PROT_READ | (overwrite ? 0 : PROT_WRITE),
 		      MAP_SHARED, e->fd, 0);
+	EVENT_TRACE(e, CALL_MMAP, -(memory == MAP_FAILED), page_size + ring->size);
 	if (memory == MAP_FAILED) {
 		ring_unmap(ring);
 		return -1;

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "pmu/arch/arch.h"
+#include "pmu/event/tracer.h"
 #include "pmu/internal.h"
 #include "pmu/user_read.h"
 
@@ -21,6 +22,7 @@ int event_map_page(struct event *e)
 	if (e->mapped_by == getpid())
 		return 0;
 	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, e->fd, 0);
+	EVENT_TRACE(e, CALL_MMAP, -(page == MAP_FAILED), getpagesize());
 	if (page == MAP_FAILED)
 		return event_note_failure(e);
 	e->mmap_buffer = page;

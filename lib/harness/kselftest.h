@@ -13,6 +13,10 @@
 #include "lib/case/case.h"
 #include "lib/check/expect.h"
 #include "lib/harness/main.h"
+#include "lib/harness/subject.h"
+
+/* With --no-fork, the process of the case has yet to print its result. */
+#define _exit(status) case_leave(status)
 
 /* clang-format off */
 #undef TEST_F_TIMEOUT
@@ -83,10 +87,12 @@
 static inline void harness_call(const struct test_case *test)
 {
 	struct __test_metadata *metadata = test->harness_test;
+	struct __fixture_variant_metadata *variant = test->harness_variant;
 	static struct __test_results results;
 
+	variant->data = subject_variant_data(test, variant->data);
 	metadata->results = &results;
-	metadata->fn(metadata, test->harness_variant);
+	metadata->fn(metadata, variant);
 	if (metadata->fixture == &_fixture_global)
 		harness_finish_case();
 	if (metadata->exit_code == KSFT_SKIP && *results.reason)

@@ -70,14 +70,15 @@ static pid_t generate_all_records(void)
 
 static unsigned int types_in(struct ring *ring)
 {
-	unsigned int types = 0;
+	/* Under strace a system call for each record would write more records. */
+	unsigned int types = 0, pid = getpid();
 	struct record record;
 
 	while (next_record(ring, &record)) {
 		unsigned int type = record.header.type;
 
 		/* A CPU-wide event also sees unrelated tasks. */
-		if (ring->event->pid == -1 && record.origin.pid != (unsigned int)getpid())
+		if (ring->event->pid == -1 && record.origin.pid != pid)
 			continue;
 		if (type == PERF_RECORD_MMAP && record.header.misc & PERF_RECORD_MISC_MMAP_DATA)
 			types |= DATA;

@@ -30,8 +30,8 @@ static void list_binary(struct plan *plan, const char *dir, const char *binary)
 		die("%s -l timed out", path);
 	if (process.status)
 		die("%s -l %s", path, process_describe_end(&process));
-	/* Not every binary has a case for --event. */
-	if (plan->count == count_before && !settings.event)
+	/* Not every binary has a case for --event or --pmu. */
+	if (plan->count == count_before && !settings.event && !settings.pmu)
 		die("%s has no cases", path);
 	free(prefix);
 	free(path);

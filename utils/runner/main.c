@@ -9,6 +9,7 @@
 #include "lib/harness/process.h"
 #include "lib/harness/options.h"
 #include "lib/base/settings.h"
+#include "lib/require/target.h"
 #include "utils/common/vendor_event.h"
 #include "utils/guest/guest.h"
 #include "utils/guest/prepare.h"
@@ -83,6 +84,22 @@ static void warn_unused_issues(void)
 	}
 }
 
+/* We become the case's binary, so that a debugger of ours is one of the case. */
+static void obey_no_fork(void)
+{
+	const char *name;
+	char *path;
+
+	if (plan.count != 1)
+		die("--no-fork runs one case, not %zu: give its whole name", plan.count);
+	if (options.vm || junit_path || html_path || plan.cases->excluded)
+		return;
+	name = plan.cases->name;
+	path = xasprintf("%s/%.*s", tests_dir, binary_length(name), name);
+	execl(path, path, "-r", name, NULL);
+	die("cannot run %s: %s", path, strerror(errno));
+}
+
 int main(int argc, char **argv)
 {
 	int status;
@@ -91,10 +108,13 @@ int main(int argc, char **argv)
 	/* The binaries would each reject a bad setting. */
 	require_option_init();
 	known_issues_load(&known_issues);
-	if (options.vm)
+	if (options.vm) {
 		guest_check_options(&options);
-	else
+	} else {
+		/* A mistyped --pmu would select the wrong cases. */
+		target_init();
 		option_event_translate();
+	}
 
 	process_supervise();
 	check_reports();
@@ -118,6 +138,8 @@ int main(int argc, char **argv)
 
 	if (options.shell)
 		return guest_shell(&plan, &options);
+	if (settings.no_fork)
+		obey_no_fork();
 	if (options.vm)
 		guest_execute_plan(&plan, &options);
 	else
