@@ -120,6 +120,7 @@ bench_options() {
 	in_arm64 ours '  -smp 64' --qemu-args '-smp 64' $one_case
 	echo true | in_arm64 ours '--shell, one command' --shell
 	in_arm64 ours '--event r8 --counts instructions, counting/' --event r8 --counts instructions counting/
+	in_arm64 ours "a survey of the PMU's events" advertised/survey
 	native_case=time/bracket:bracket.task_clock.passes_while_enabled
 	ours 'one case natively' $native_case
 	ours '  --trace' --trace $native_case

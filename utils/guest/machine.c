@@ -134,6 +134,11 @@ static const char *main_number(const struct options *options, const char *option
 	return keyed && keyed < value + strcspn(value, SPACE) ? keyed + strlen(key) : value ?: "";
 }
 
+u64 machine_cpus(const struct options *options)
+{
+	return strtoul(main_number(options, "-smp", "cpus="), NULL, 10);
+}
+
 u64 machine_memory_mb(const struct options *options)
 {
 	char *unit;
@@ -204,7 +209,7 @@ static bool starves_a_second_cpu(const struct options *options, const char *kern
 /* The default of Arm's virt machine, GICv2, serves too few CPUs. A topology may come to any number. */
 static bool needs_gicv3(const struct options *options)
 {
-	unsigned long cpus = strtoul(main_number(options, "-smp", "cpus="), NULL, 10);
+	u64 cpus = machine_cpus(options);
 
 	return !strcmp(options->vm, "arm64") && (!cpus || cpus > GICV2_CPUS);
 }

@@ -33,6 +33,8 @@ void machine_check_kernel(const struct machine *machine, const char *image);
 bool machine_is_emulated(const struct options *options);
 /* Whether they leave it on one core, and name no file or port that two QEMUs cannot share. */
 bool machine_runs_beside_itself(const struct options *options);
+/* 0 if -smp gives only a topology. */
+u64 machine_cpus(const struct options *options);
 u64 machine_memory_mb(const struct options *options);
 /* A NULL-terminated vector, valid until the next call. */
 const char *const *machine_command(const struct options *options, const struct boot *boot);

@@ -12,6 +12,7 @@
 
 /* The guest times its cases out by its own clock, which may be this much slower than ours. */
 #define SLOWDOWN 3
+/* And one more for each CPU. */
 #define BOOT_SECONDS 30
 /* A QEMU that uses less than 1/N of its timeout as CPU time is idle, not starved. */
 #define MAX_STARVATION 20
@@ -81,7 +82,7 @@ struct vm *vm_start(const struct options *options, FILE *initramfs)
 		gdb_invite(vm->qemu.pid);
 	fclose(initramfs);
 	free(path);
-	set_timeout(vm, case_timeout_ns() + BOOT_SECONDS * SEC);
+	set_timeout(vm, case_timeout_ns() + (BOOT_SECONDS + machine_cpus(options)) * SEC);
 	APPEND(vms, vm_count, vm);
 	return vm;
 }

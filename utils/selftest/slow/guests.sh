@@ -74,7 +74,7 @@ names_lockdown() {
 	lacks 'run as root'
 }
 
-# With --timeout 1, a guest has 36 s to boot. This QEMU gets 3 s of a CPU in its first 40.
+# With --timeout 1, a guest has 38 s to boot. This QEMU gets 3 s of a CPU in its first 40.
 outlasts_starvation() {
 	install -D /dev/stdin "$tmp/starved/qemu-system-aarch64" <<-EOF
 		#!/bin/sh
