@@ -16,8 +16,8 @@ traces() {
 	prints "$attr disabled=1 exclude_kernel=1 exclude_hv=1\$"
 	prints 'ioctl\([0-9]+, PERF_EVENT_IOC_DISABLE, 0\) = 0$'
 	prints 'read\([0-9]+\) = 24: value [0-9]+, enabled [0-9]+, running [0-9]+$'
-	# The probes' calls are left out.
-	[ "$(grep -c 'perf_event_open' "$tmp/out")" = 1 ] || fail 'not one open'
+	# The probes' calls are left out. The CPU-wide neighbour's is there.
+	[ "$(grep -c 'perf_event_open(attr, pid 0' "$tmp/out")" = 1 ] || fail 'not one open'
 }
 
 traces_other_calls() {
