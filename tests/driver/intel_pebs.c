@@ -13,6 +13,8 @@
 /* More than the driver's 64 KB hold of Skylake's records. */
 #define MANY_RECORDS 700
 #define MIN_PEBS_COUNTERS 4
+/* Keeps the overflows of several counters apart. */
+#define PERIOD_STEP 1009ULL
 /* PERF_REG_X86_CS */
 #define REG_CS_INDEX 10
 
@@ -374,12 +376,13 @@ TEST_F(pebs, works_on_each_counter)
 
 	if (!pmu_model_is("skylake") && arch_perfmon_version() < 5)
 		case_skip("needs PEBS on each general counter");
+	self->e.attr.sample_period = SHORT_PERIOD;
 	for (unsigned int i = 0; i < count; i++) {
 		members[i] = self->e;
-		members[i].attr.sample_period = SHORT_PERIOD + 1009 * i;
+		members[i].attr.sample_period += PERIOD_STEP * i;
 		start(&members[i], &rings[i]);
 	}
-	work_periods(members, MANY_RECORDS / 2);
+	work_periods(&self->e, MANY_RECORDS / 2);
 	for (unsigned int i = 0; i < count; i++) {
 		ASSERT_OK(event_disable(&members[i]));
 		ASSERT_OK(event_read(&members[i]));

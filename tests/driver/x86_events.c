@@ -133,7 +133,7 @@ TEST_F(events, bare_metal_has_its_features)
 	if (pmu_file_read(clock, sizeof(clock),
 			  "/sys/devices/system/clocksource/clocksource0/current_clocksource"))
 		*clock = '\0';
-	EXPECT_THAT(strcmp(clock, "tsc") || (page->cap_user_time && page->cap_user_time_zero),
+	EXPECT_THAT(strcmp(clock, "tsc") != 0 || (page->cap_user_time && page->cap_user_time_zero),
 		    "with the TSC as the clock, the user page converts it");
 }
 

@@ -213,22 +213,22 @@ static const struct constraint {
 	{ "alderlake_hybrid", 0x04a4, 0x1 }, { "alderlake_hybrid", 0x01d1, 0xf },
 };
 
-static void expect_constraint(const struct constraint *row, unsigned int capacity)
+static void expect_constraint(const struct constraint *row, unsigned int others)
 {
-	struct event events[MAX_COUNTERS], *e = &events[capacity - 1], siblings[MAX_COUNTERS];
+	struct event events[MAX_COUNTERS], siblings[MAX_COUNTERS], constrained, *e = &constrained;
 	unsigned int members = 1, index;
 
-	for (unsigned int i = 0; i < capacity; i++) {
+	for (unsigned int i = 0; i < others; i++) {
 		event_init_source(&events[i], &source_branches);
+		events[i].attr.pinned = 1;
 		events[i].attr.disabled = 0;
-		if (&events[i] == e)
-			make_raw(e, row->config);
-		else
-			events[i].attr.pinned = 1;
 		open_readable(&events[i]);
 	}
-	index = ((const struct perf_event_mmap_page *)e->mmap_buffer)->index;
-	expect_each_to_count(events, capacity - 1, ~0ULL);
+	event_init_source(e, &source_branches);
+	make_raw(e, row->config);
+	e->attr.disabled = 0;
+	index = open_readable(e)->index;
+	expect_each_to_count(events, others, ~0ULL);
 	ASSERT_OK(event_read(e));
 	EXPECT_RESULT(e, running, e->result.enabled, "others make room for a constrained event");
 	if (index)
@@ -244,8 +244,9 @@ static void expect_constraint(const struct constraint *row, unsigned int capacit
 		     "a group has as many of event %#llx as that has counters", row->config);
 	while (--members)
 		event_close(&siblings[members]);
-	while (capacity)
-		event_close(&events[--capacity]);
+	event_close(e);
+	while (others)
+		event_close(&events[--others]);
 }
 
 TEST_F(schedule, constrained_event_gets_its_counter)
@@ -256,7 +257,7 @@ TEST_F(schedule, constrained_event_gets_its_counter)
 		if (!pmu_model_is(constraints[i].model) || target_pmu()->type != PERF_TYPE_RAW)
 			continue;
 		require_result(source_probe_unshared(&source_branches));
-		expect_constraint(&constraints[i], self->capacity);
+		expect_constraint(&constraints[i], self->capacity - 1);
 		tried = true;
 	}
 	if (!tried)
