@@ -62,18 +62,20 @@ TEST(with_cycles)
 		     "the last counter counts cycles");
 }
 
-static int lowest_free_fd(void)
+/* A bit for each of the lowest descriptors. Those that the case inherits can have gaps. */
+static u64 open_descriptors(void)
 {
-	int fd = ASSERT_OK(dup(STDOUT_FILENO));
+	u64 open = 0;
 
-	close(fd);
-	return fd;
+	for (int fd = 0; fd < 64; fd++)
+		open |= (u64)(fcntl(fd, F_GETFD) >= 0) << fd;
+	return open;
 }
 
 TEST(failure_leaves_nothing_open)
 {
 	const char *list = "{dummy:u,faults:u},dummy:u,software/config=0xffff/u,dummy:u";
-	int free_fd = lowest_free_fd();
+	u64 before = open_descriptors();
 	struct event_error error;
 	struct counter_set *set;
 
@@ -84,8 +86,7 @@ TEST(failure_leaves_nothing_open)
 	EXPECT_THAT(!set && error.kind == EVENT_REFUSED,
 		    "the error reports that the kernel rejected the event");
 	EXPECT_THAT(!strcmp(error.event, "software/config=0xffff/u"), "the error names the event");
-	for (int fd = free_fd; fd < free_fd + 3; fd++)
-		EXPECT_ERRNO(fcntl(fd, F_GETFD), EBADF, "the events already opened are closed");
+	EXPECT_VALUE(open_descriptors(), before, "the events already opened are closed");
 }
 
 TEST_HARNESS_MAIN
