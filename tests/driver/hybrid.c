@@ -124,6 +124,20 @@ TEST_F(hybrid, each_kind_lists_its_own_events)
 		    "a small core's topdown events are ordinary ones, with an event code");
 }
 
+TEST_F(hybrid, each_cpu_has_one_pmu)
+{
+	const struct pmu_list *list = machine_pmus();
+
+	target_need_x86_pmu();
+	for_each_cpu_in(cpu, &list->online) {
+		unsigned int owners = 0;
+
+		for (const struct pmu *pmu = list->pmus; pmu < list->pmus + list->count; pmu++)
+			owners += pmu->core && cpu_mask_has(&pmu->cpus, cpu);
+		EXPECT_VALUE(owners, 1, "CPU %d is in the cpus of one core PMU", cpu);
+	}
+}
+
 static bool is_listed(int cpu)
 {
 	char text[1024];

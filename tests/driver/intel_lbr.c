@@ -441,6 +441,21 @@ TEST(outlasts_another_user)
 	expect_fresh_stack(&e, &ring, depth, "closing one event leaves the LBR to the other");
 }
 
+/* The driver leaves the LBR off for a counting member of such a group. */
+TEST(comes_with_sample_read)
+{
+	struct record record;
+	struct ring ring;
+	struct event e;
+
+	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
+	e.attr.sample_type |= PERF_SAMPLE_READ;
+	start(&e, &ring, 1);
+	take_each_branch(ITERATIONS);
+	EXPECT_THAT(is_in_loop(newest_entry(&ring, &record).to),
+		    "a sample with PERF_SAMPLE_READ has its branches");
+}
+
 TEST(survives_hotplug)
 {
 	struct ring ring;

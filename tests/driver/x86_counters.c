@@ -59,6 +59,20 @@ TEST_F(x86, general_counters_match_cpuid)
 		     "a group may use each general counter that CPUID lists, and no more");
 }
 
+TEST_F(x86, software_members_take_no_counter)
+{
+	unsigned int alone = fill_general_counters(self->members), count = 1;
+	struct event leader, member;
+
+	event_init_source(&leader, &source_branches);
+	ASSERT_OK(event_open(&leader));
+	for (unsigned int i = 0; i < alone + arch_fixed_counters(); i++)
+		ASSERT_OK(join(&member, &source_page_faults, &leader));
+	while (count < MAX_COUNTERS && !join(&member, &source_branches, &leader))
+		count++;
+	EXPECT_VALUE(count, alone, "software members leave each counter to the others");
+}
+
 TEST_F(x86, fixed_counters_come_on_top)
 {
 	struct event *members = self->members, *instructions, *cycles, extra;
