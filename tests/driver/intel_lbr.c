@@ -404,17 +404,20 @@ TEST(each_sample_has_a_new_stack)
 
 TEST(filter_is_held_until_its_last_event_goes)
 {
-	struct event first, second, other;
+	struct event first, second, other, sibling;
 	long depth = init_lbr(&first, PERF_SAMPLE_BRANCH_COND);
 	struct ring ring;
 
 	source_need_events(&source_instructions, 3);
 	first.attr.sample_period = SEC;
-	second = other = first;
+	sibling = second = other = first;
 	other.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
 	if (!open_pinned(&first))
 		case_skip("another program holds the LBR");
 	EXPECT_THAT(open_pinned(&second), "two events with one filter share the LBR");
+	/* Validating a group must not touch the register that its running leader holds. */
+	ASSERT_OK(event_open_with_group(&sibling, second.fd));
+	event_close(&sibling);
 	event_close(&first);
 	EXPECT_THAT(!open_pinned(&other), "another filter waits for the last of them");
 	event_close(&other);

@@ -109,6 +109,7 @@ static void hold_the_fixed_counter(void)
 {
 	struct event holder;
 
+	need_fixed_counters(1);
 	event_init_source(&holder, &source_instructions);
 	open_pinned(&holder);
 }
