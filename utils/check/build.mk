@@ -21,9 +21,9 @@ C_FILES = $(shell find $(wildcard pmu lib tests utils examples docs) -name '*.[c
 format: ## lay the C files out in the kernel's style
 	utils/check/llvm.sh clang-format -i $(C_FILES)
 
-tidy: $(patsubst %.c,$(O)/tidy/%,$(filter %.c,$(if $(filter tidy,$(MAKECMDGOALS)),$(C_FILES))))
+tidy: $(patsubst %.c,$(O)/tidy/%.log,$(filter %.c,$(if $(filter tidy,$(MAKECMDGOALS)),$(C_FILES))))
 # The object knows which headers the file depends on.
-$(O)/tidy/%: $(O)/obj/%.o .clang-tidy
+$(O)/tidy/%.log: $(O)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
 	$(call quiet,TIDY)utils/check/llvm.sh clang-tidy --quiet $*.c -- \
 		-std=gnu2x $(OWN_CPPFLAGS) $(CPPFLAGS) >$@ 2>&1 || { cat $@; false; }
