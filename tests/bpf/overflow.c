@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A sampling event runs its BPF_PROG_TYPE_PERF_EVENT at each overflow, and obeys the verdict. */
 #include "lib/fixture/bpf.h"
+#include "lib/fixture/signals.h"
 #include "lib/test.h"
 
 #define PERIODS 4
@@ -136,6 +137,25 @@ TEST(link_holds_the_event)
 	close(link);
 	work_exact_faults(PERIODS * e.attr.sample_period);
 	EXPECT_VALUE(program.shared->runs, PERIODS, "closing a link detaches its program");
+}
+
+TEST(dropped_sample_sends_no_signal)
+{
+	struct bpf_program program;
+	siginfo_t info;
+	struct event e;
+
+	open_faults(&e, &program, false);
+	ASSERT_OK(bpf_attach(&program, &e));
+	event_send_signals(&e, gettid());
+	ASSERT_OK(event_enable(&e));
+	program.shared->verdict = 0;
+	source_work(&source_page_faults, PERIODS);
+	program.shared->verdict = 1;
+	work_exact_faults(e.attr.sample_period);
+	ASSERT_OK(event_disable(&e));
+	EXPECT_THAT(await_signal(EVENT_SIGNAL, &info), "a sample that is kept sends its signal");
+	EXPECT_THAT(!take_signal(EVENT_SIGNAL, &info), "a sample that is dropped sends no signal");
 }
 
 TEST(cookie_goes_with_its_link)

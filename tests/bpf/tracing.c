@@ -42,6 +42,8 @@ TEST_F(program, runs_at_each_hit)
 
 	event_init_source(&e, variant->source);
 	e.attr.disabled = 0;
+	/* An overflow must not run the program again. */
+	e.attr.sample_period = 1;
 	bpf_load(&program, type_for(variant->source), BODY(note_cookie));
 	bpf_load(&wrong, BPF_PROG_TYPE_PERF_EVENT, NO_BODY);
 	ASSERT_OK(event_open(&e));

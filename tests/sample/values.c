@@ -106,4 +106,26 @@ TEST_F(values, of_the_group_by_a_sibling)
 	sample_member(variant->source, 1, PERF_FORMAT_ID);
 }
 
+TEST(disabled_sibling_stands_still)
+{
+	struct event leader, siblings[2];
+	struct record record;
+	struct ring ring;
+
+	event_init_sampler(&leader, &source_page_faults, PERF_SAMPLE_READ);
+	leader.attr.read_format |= PERF_FORMAT_GROUP;
+	event_init_source(&siblings[0], &source_task_clock);
+	event_init_source(&siblings[1], &source_cpu_clock);
+	ASSERT_OK(event_open(&leader));
+	for (size_t i = 0; i < ARRAY_SIZE(siblings); i++)
+		ASSERT_OK(event_open_with_group(&siblings[i], leader.fd));
+	ring_attach(&ring, &leader, RING_BYTES);
+	ASSERT_OK(event_enable(&leader));
+	source_work(&source_page_faults, 1);
+	ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
+	for (size_t i = 1; i <= ARRAY_SIZE(siblings); i++)
+		EXPECT_VALUE(values_of(&leader, &record.sample.read, i).value, 0,
+			     "a sample does not update a disabled sibling");
+}
+
 TEST_HARNESS_MAIN
