@@ -12,7 +12,7 @@ extern "C" {
 /* For a uapi header that is older than the kernel. */
 #ifndef PERF_ATTR_SIZE_VER9
 #define PERF_RECORD_CALLCHAIN_DEFERRED 22
-#define PERF_CONTEXT_USER_DEFERRED ((__u64) - 640)
+#define PERF_CONTEXT_USER_DEFERRED (-640ULL)
 #endif
 #ifndef PERF_ATTR_SIZE_VER10
 #define PERF_SAMPLE_REGS_ABI_SIMD 4

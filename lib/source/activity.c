@@ -16,7 +16,6 @@
 	static __attribute__((noinline, aligned(256))) void name(u64 iterations) \
 	{                                                                        \
 		volatile unsigned int *word = watched_word();                    \
-                                                                                 \
 		ARCH_STEP_LOOP(step, iterations, word);                          \
 	}
 

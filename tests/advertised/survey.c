@@ -191,7 +191,9 @@ static void judge(struct row *row)
 	/* Another user may hold the counters. */
 	if (e.result.running == e.result.enabled) {
 		expect_meaning(row, &e);
-		row->verdict = case_record->failures == failures ? "PASS" : "FAIL";
+		row->verdict = "PASS";
+		if (case_record->failures != failures)
+			row->verdict = "FAIL";
 	}
 	event_close(&e);
 }

@@ -340,28 +340,101 @@ static __noreturn void skip(void)
 	case_skip("needs a build for arm64");
 }
 
-/* clang-format off */
-void vm_create(struct vm *vm) { skip(); }
-void vm_create_with_pmu(struct vm *vm) { skip(); }
-void vm_destroy(struct vm *vm) { skip(); }
-int vm_add_vcpu(struct vm *vm) { skip(); }
-int vcpu_set_attribute(int vcpu, enum pmu_attribute attribute, const void *value) { skip(); }
-int vcpu_get_attribute(int vcpu, enum pmu_attribute attribute, int *value) { skip(); }
-int vcpu_has_attribute(int vcpu, enum pmu_attribute attribute) { skip(); }
-int vm_add_gic(struct vm *vm) { skip(); }
-void gic_init(int gic) { skip(); }
-bool gic_line_level(int gic, int irq) { skip(); }
-void vm_restore(struct vm *vm, unsigned int reg, u64 value) { skip(); }
-int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow) { skip(); }
-void vm_boot(struct vm *vm) { skip(); }
-void vm_reset(struct vm *vm) { skip(); }
-void vm_work(struct vm *vm, enum level level, unsigned int units) { skip(); }
-u64 vm_read(struct vm *vm, unsigned int reg) { skip(); }
+void vm_create(struct vm *vm)
+{
+	skip();
+}
+
+void vm_create_with_pmu(struct vm *vm)
+{
+	skip();
+}
+
+void vm_destroy(struct vm *vm)
+{
+	skip();
+}
+
+int vm_add_vcpu(struct vm *vm)
+{
+	skip();
+}
+
+int vcpu_set_attribute(int vcpu, enum pmu_attribute attribute, const void *value)
+{
+	skip();
+}
+
+int vcpu_get_attribute(int vcpu, enum pmu_attribute attribute, int *value)
+{
+	skip();
+}
+
+int vcpu_has_attribute(int vcpu, enum pmu_attribute attribute)
+{
+	skip();
+}
+
+int vm_add_gic(struct vm *vm)
+{
+	skip();
+}
+
+void gic_init(int gic)
+{
+	skip();
+}
+
+bool gic_line_level(int gic, int irq)
+{
+	skip();
+}
+
+void vm_restore(struct vm *vm, unsigned int reg, u64 value)
+{
+	skip();
+}
+
+int vm_filter_events(struct vm *vm, unsigned int first, unsigned int count, bool allow)
+{
+	skip();
+}
+
+void vm_boot(struct vm *vm)
+{
+	skip();
+}
+
+void vm_reset(struct vm *vm)
+{
+	skip();
+}
+
+void vm_work(struct vm *vm, enum level level, unsigned int units)
+{
+	skip();
+}
+
+u64 vm_read(struct vm *vm, unsigned int reg)
+{
+	skip();
+}
+
 void vm_write_and_work(struct vm *vm, unsigned int reg, u64 value, enum level level,
-		       unsigned int units) { skip(); }
-bool vm_write_and_try_el0(struct vm *vm, unsigned int reg, u64 value) { skip(); }
-bool vm_pmu_interrupts(const struct vm *vm) { skip(); }
-/* clang-format on */
+		       unsigned int units)
+{
+	skip();
+}
+
+bool vm_write_and_try_el0(struct vm *vm, unsigned int reg, u64 value)
+{
+	skip();
+}
+
+bool vm_pmu_interrupts(const struct vm *vm)
+{
+	skip();
+}
 
 #endif
 
