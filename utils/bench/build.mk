@@ -9,4 +9,4 @@ $(O)/bench/%: $(O)/obj/utils/bench/%.o $(LIBRARIES)
 	$(link)
 
 # It needs libperf's headers, which only run.sh fetches.
-$(O)/tidy/utils/bench/user_read: ;
+$(O)/tidy/utils/bench/user_read.log: ;
