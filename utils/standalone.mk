@@ -15,6 +15,8 @@ endif
 ifneq ($(filter default undefined,$(origin CC)),)
 CC := $(CROSS_COMPILE)gcc
 endif
+# Drops the harness's own runner, which no test calls, and which takes a third of its compile time.
+TEST_CFLAGS := $(QUICK_CFLAGS) $(and $(QUICK_CFLAGS),$(filter %gcc,$(CC)),-fwhole-program)
 ifneq ($(filter default undefined,$(origin AR)),)
 AR := $(CROSS_COMPILE)ar
 endif
@@ -99,7 +101,7 @@ $(PRECOMPILED):
 $(PRECOMPILED).gch: $(PRECOMPILED) $(O)/flags $(KERNEL_HEADERS)
 	$(compile)
 $(call objects,$(TEST_SOURCES)): $(PRECOMPILED).gch
-$(call objects,$(TEST_SOURCES)): private OBJECT_CFLAGS := $(QUICK_CFLAGS) -include $(PRECOMPILED)
+$(call objects,$(TEST_SOURCES)): private OBJECT_CFLAGS := $(TEST_CFLAGS) -include $(PRECOMPILED)
 
 # One after the other: make takes a grouped target for changed whenever its recipe has run.
 $(HEADERS)/linux/perf_event.h: | $(HEADERS)/kselftest_harness.h
@@ -107,7 +109,7 @@ $(KERNEL_HEADERS): $(if $(KDIR),FORCE)
 	@utils/deps/headers.sh $(HEADERS) "$(KDIR)"
 
 # Other flags or another compiler rebuild everything.
-ALL_FLAGS := $(COMPILE) $(QUICK_CFLAGS) $(LINK) $(LDLIBS)
+ALL_FLAGS := $(COMPILE) $(TEST_CFLAGS) $(LINK) $(LDLIBS)
 ifneq ($(file <$(O)/flags),$(ALL_FLAGS))
 $(O)/flags: FORCE
 	$(shell mkdir -p $(@D))$(file >$@,$(ALL_FLAGS))

@@ -39,6 +39,8 @@ struct case_opens {
 struct case_record {
 	/* The index of this attempt's target CPU, set by the supervisor, and their number. */
 	unsigned int target, targets;
+	/* The attempt's skip holds for so many of the next targets too. */
+	unsigned int skipped_targets;
 	int cpu;
 	const char *pmu;
 	/* Set by the supervisor: all earlier attempts were out of bounds, so this one is final. */

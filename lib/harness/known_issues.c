@@ -84,9 +84,11 @@ static void parse_line(struct known_issue *issue, char *text, unsigned int line)
 /* A failure that was copied from a web page may have them. */
 static void replace_no_break_spaces(char *text)
 {
-	char *out = text;
+	char *out = strstr(text, NO_BREAK_SPACE);
 
-	for (; *text; text++) {
+	if (!out)
+		return;
+	for (text = out; *text; text++) {
 		bool hard = skip_prefix(text, NO_BREAK_SPACE);
 
 		text += hard;

@@ -25,6 +25,8 @@
 
 static const int handled_signals[] = { SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM };
 static sigset_t waiting_mask;
+/* Those that we handle, or inherited as ignored. */
+static sigset_t changed_signals;
 static volatile sig_atomic_t interrupt;
 /* Those that SIGKILL did not end. Each is reported, and waited for, only once. */
 static pid_t *stuck;
@@ -36,20 +38,30 @@ static void note_signal(int signal)
 		interrupt = signal;
 }
 
+static void find_ignored_signals(void)
+{
+	struct sigaction old;
+
+	for (int number = 1; number < NSIG; number++)
+		if (!sigaction(number, NULL, &old) && old.sa_handler == SIG_IGN)
+			sigaddset(&changed_signals, number);
+}
+
 void process_supervise(void)
 {
-	struct sigaction action = { .sa_handler = note_signal }, old;
+	struct sigaction action = { .sa_handler = note_signal };
 	sigset_t blocked;
 
 	limits_reset();
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	sigemptyset(&waiting_mask);
 	sigemptyset(&blocked);
+	find_ignored_signals();
 	for (size_t i = 0; i < ARRAY_SIZE(handled_signals); i++) {
-		sigaction(handled_signals[i], NULL, &old);
 		/* nohup */
-		if (handled_signals[i] == SIGHUP && old.sa_handler == SIG_IGN)
+		if (handled_signals[i] == SIGHUP && sigismember(&changed_signals, SIGHUP))
 			continue;
+		sigaddset(&changed_signals, handled_signals[i]);
 		sigaddset(&blocked, handled_signals[i]);
 		sigaction(handled_signals[i], &action, NULL);
 	}
@@ -77,12 +89,18 @@ void process_obey_interrupt(void)
 	_exit(128 + interrupt);
 }
 
+static void reset_changed_signals(void)
+{
+	for (int number = 1; number < NSIG; number++)
+		if (sigismember(&changed_signals, number) > 0)
+			signal(number, SIG_DFL);
+	sigprocmask(SIG_SETMASK, &waiting_mask, NULL);
+}
+
 void process_reset_signals(void)
 {
-	/* Ours, and those that we inherited as ignored. */
-	for (int number = 1; number < NSIG; number++)
-		signal(number, SIG_DFL);
-	sigprocmask(SIG_SETMASK, &waiting_mask, NULL);
+	find_ignored_signals();
+	reset_changed_signals();
 }
 
 static void become_supervised(int pipe_ends[2])
@@ -99,7 +117,7 @@ static void become_supervised(int pipe_ends[2])
 	dup2(pipe_ends[1], STDERR_FILENO);
 	close(pipe_ends[0]);
 	close(pipe_ends[1]);
-	process_reset_signals();
+	reset_changed_signals();
 }
 
 pid_t process_fork(struct process *process)

@@ -240,7 +240,8 @@ static struct verdict run_iteration(const struct test_case *test, bool is_first,
 			attempt_print_target(targets_out,
 					     run.record.stopped ? "skipped " : "passed ",
 					     &run.record);
-		skips += verdict.code == KSFT_SKIP;
+		skips += (verdict.code == KSFT_SKIP) + run.record.skipped_targets;
+		target += run.record.skipped_targets;
 		take_worse(&worst, &verdict);
 	} while (++target < run.record.targets && worst.code != KSFT_FAIL);
 	fclose(targets_out);

@@ -13,6 +13,8 @@ struct probe_result {
 	} state;
 	/* UNSUPPORTED only because another user holds the counters. */
 	bool held;
+	/* UNSUPPORTED on each CPU of the core PMU. */
+	bool is_absent;
 	u64 value;
 	char text[160];
 	/* The calls of the probe, for the report of a BROKEN one. */

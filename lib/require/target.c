@@ -12,6 +12,7 @@
 static struct pmu_list pmus;
 static struct cpu_mask usable;
 static const struct pmu *current_pmu;
+static unsigned int later_cpus_of_pmu;
 bool target_is_emulated;
 
 /* Under KVM, QEMU's virt machine has the host's PMU, which counts mispredicted branches. */
@@ -80,6 +81,7 @@ static struct cpu_mask cpus_of(const struct pmu *pmu)
 /* Counts one more target, and moves to it if it is this attempt's. */
 static void offer(const struct pmu *pmu, int cpu, unsigned int *count)
 {
+	later_cpus_of_pmu += pmu && pmu == current_pmu;
 	if ((*count)++ != case_record->target)
 		return;
 	current_pmu = pmu;
@@ -140,17 +142,23 @@ const struct pmu *target_pmu(void)
 	return current_pmu;
 }
 
+void target_skip_pmu(const char *reason)
+{
+	case_record->skipped_targets = later_cpus_of_pmu;
+	case_skip("%s", reason);
+}
+
 void target_need_arm_pmu(void)
 {
 	if (!skip_prefix(target_pmu()->name, "armv") ||
 	    !pmu_file_exists("%s/format/rdpmc", target_pmu()->path))
-		case_skip("needs Arm's PMUv3");
+		target_skip_pmu("needs Arm's PMUv3");
 }
 
 void target_need_x86_pmu(void)
 {
 	if (!pmu_file_exists("%s/rdpmc", target_pmu()->path))
-		case_skip("needs Intel's or AMD's PMU");
+		target_skip_pmu("needs Intel's or AMD's PMU");
 }
 
 int target_next_cpu(void)

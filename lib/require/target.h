@@ -25,6 +25,8 @@ void target_enter(bool on_core_pmu);
 int target_cpu(void);
 /* NULL unless the case is on a core PMU. */
 const struct pmu *target_pmu(void);
+/* Skips the case on each CPU of that PMU, without a run on the others. */
+__noreturn void target_skip_pmu(const char *reason);
 /* These skip the case unless that is Arm's architected PMU, or x86's. */
 void target_need_arm_pmu(void);
 void target_need_x86_pmu(void);

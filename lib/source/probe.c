@@ -31,8 +31,9 @@ static void judge_open_error(struct probe_result *result, const struct source *s
 {
 	int error = errno;
 
-	if (source_is_hardware(source) && (error == ENOENT || error == EOPNOTSUPP) &&
-	    !is_advertised(source))
+	result->is_absent = source_is_hardware(source) &&
+			    (error == ENOENT || error == EOPNOTSUPP) && !is_advertised(source);
+	if (result->is_absent)
 		probe_unsupported(result, "the PMU has no %s event", source->name);
 	else
 		probe_broken(result, "%s does not open: %s: %s", source->name, errno_name(error),

@@ -30,6 +30,8 @@ void source_use(const struct source *source)
 	if (!source_is_hardware(source))
 		target_enter(false);
 	require(source->needs);
+	if (source_probe(source)->is_absent)
+		target_skip_pmu(source_probe(source)->text);
 	require_result(source_probe(source));
 	used[used_count++] = source;
 	if (source->prepare)
