@@ -175,7 +175,7 @@ TEST_F(share, times_of_a_cgroups_events)
 	/* Entering then starts the cgroup's clock. scope/cgroup checks the other order. */
 	event_init_dummy(&first);
 	first.attr.disabled = 0;
-	ASSERT_OK(event_open_with_flags(&first, cgroup.fd, target_cpu(), -1, PERF_FLAG_PID_CGROUP));
+	ASSERT_OK(event_open_in_cgroup(&first, &cgroup, target_cpu(), -1));
 	cgroup_enter(&cgroup, 0);
 	check_multiplexed_times(variant->source, cgroup.fd);
 }

@@ -376,7 +376,7 @@ TEST(refusals)
 	target_enter(false);
 	cgroup_make(&cgroup, NULL, "any");
 	event_init_dummy(&e);
-	EXPECT_ERRNO(event_open_with_flags(&e, cgroup.fd, -1, -1, PERF_FLAG_PID_CGROUP), EINVAL,
+	EXPECT_ERRNO(event_open_in_cgroup(&e, &cgroup, -1, -1), EINVAL,
 		     "PERF_FLAG_PID_CGROUP rejects cpu == -1");
 	EXPECT_ERRNO(open_on(&e, &(struct cgroup) { .fd = STDOUT_FILENO }, -1), EBADF,
 		     "PERF_FLAG_PID_CGROUP rejects a non-cgroup file descriptor");

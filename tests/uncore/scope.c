@@ -89,7 +89,7 @@ TEST(has_no_cgroup)
 
 	REQUIRE(cgroup);
 	cgroup_make(&cgroup, NULL, "uncore");
-	EXPECT_ERRNO(event_open_with_flags(&e, cgroup.fd, cpu, -1, PERF_FLAG_PID_CGROUP), EINVAL,
+	EXPECT_ERRNO(event_open_in_cgroup(&e, &cgroup, cpu, -1), EINVAL,
 		     "an uncore event has no cgroup");
 }
 
