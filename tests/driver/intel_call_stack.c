@@ -5,9 +5,12 @@
 
 #include "lib/test.h"
 #include "tests/common/caps.h"
+#include "tests/common/intel_lbr.h"
 #include "tests/common/x86.h"
 
 #define DEPTH 6
+/* More than any LBR has entries. */
+#define DEEP (8 * sizeof(long) - 1)
 #define ROUNDS 8
 /* A prime that is less than the NOPs at the bottom, so that each descent has a sample there. */
 #define PERIOD 15013
@@ -82,6 +85,11 @@ static void start(struct event *e, struct ring *ring, int cpu)
 	ASSERT_OK(event_enable(e));
 }
 
+static bool is_at_the_bottom(const struct record *record)
+{
+	return record->sample.ip >= (uintptr_t)bottom && record->sample.ip < (uintptr_t)bottom_end;
+}
+
 /* Checks the samples from the bottom, and counts them. A child has taken the OTHER_PATH. */
 static unsigned int expect_path(struct ring *ring, unsigned long own_path)
 {
@@ -89,14 +97,12 @@ static unsigned int expect_path(struct ring *ring, unsigned long own_path)
 	struct record record;
 
 	while (next_record_of(ring, &record, PERF_RECORD_SAMPLE)) {
-		const struct perf_branch_entry *entries =
-			(const void *)record.sample.branches.words;
-		size_t count = record.sample.branches.count * sizeof(u64) / sizeof(*entries);
+		size_t count;
+		const struct perf_branch_entry *entries = entries_of(&record, &count);
 		unsigned long path =
 			record.origin.pid == (unsigned int)getpid() ? own_path : OTHER_PATH;
 
-		if (record.sample.ip < (uintptr_t)bottom ||
-		    record.sample.ip >= (uintptr_t)bottom_end)
+		if (!is_at_the_bottom(&record))
 			continue;
 		if (!EXPECT_VALUE(count, at_least(DEPTH), "the stack has each call"))
 			case_stop();
@@ -184,6 +190,90 @@ TEST_F(call_stack, stays_with_its_task_in_a_context_swap)
 	child = child_start();
 	child_begin_call(child, descend_the_other_path, NULL);
 	expect_each_descent(&self->ring, (struct system_call[]) { yield, yield });
+	child_end_call(child);
+}
+
+/* To add an event, the kernel takes the task's others off the PMU and puts them back. */
+TEST_F(call_stack, survives_another_events_start_and_stop)
+{
+	struct system_call calls[2];
+	struct event other = self->e;
+
+	source_need_events(&source_instructions, 2);
+	other.attr.sample_period = SEC;
+	start(&self->e, &self->ring, -1);
+	ASSERT_OK(event_open(&other));
+	calls[0] = (struct system_call) { SYS_ioctl, { other.fd, PERF_EVENT_IOC_ENABLE } };
+	calls[1] = (struct system_call) { SYS_ioctl, { other.fd, PERF_EVENT_IOC_DISABLE } };
+	expect_each_descent(&self->ring, calls);
+}
+
+TEST_F(call_stack, is_saved_until_its_last_event_goes)
+{
+	struct child *child = child_start();
+	struct event other = self->e;
+
+	source_need_events(&source_instructions, 2);
+	other.attr.sample_period = SEC;
+	self->e.attr.pinned = 1;
+	start(&self->e, &self->ring, -1);
+	open_enabled(&other);
+	event_close(&other);
+	child_begin_call(child, fill_the_stack_and_yield, (void *)PERF_SAMPLE_BRANCH_ANY);
+	expect_each_descent(&self->ring, (struct system_call[]) { yield, yield });
+	child_end_call(child);
+}
+
+/* The most calls that a sample from the bottom has. */
+static size_t deepest_stack(struct ring *ring, const struct system_call *call)
+{
+	size_t deepest = 0, count;
+	struct record record;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		descend(1UL << DEEP, call);
+		while (next_record_of(ring, &record, PERF_RECORD_SAMPLE)) {
+			const struct perf_branch_entry *entries = entries_of(&record, &count);
+			size_t calls = 0;
+
+			while (calls < count && entries[calls].from == (uintptr_t)direct_call)
+				calls++;
+			if (is_at_the_bottom(&record))
+				deepest = MAX(deepest, calls);
+		}
+	}
+	return deepest;
+}
+
+TEST_F(call_stack, keeps_its_depth_across_a_switch)
+{
+	struct child *child = child_start();
+	long depth = need_lbr();
+	size_t unswitched;
+
+	start(&self->e, &self->ring, -1);
+	unswitched = deepest_stack(&self->ring, &(struct system_call) { SYS_getppid });
+	EXPECT_VALUE(unswitched, between(depth / 2 + 1, depth), "a deep stack fills the LBR");
+	child_begin_call(child, fill_the_stack_and_yield, (void *)PERF_SAMPLE_BRANCH_ANY);
+	EXPECT_VALUE(deepest_stack(&self->ring, &yield), unswitched,
+		     "a switch saves and restores each entry");
+	child_end_call(child);
+}
+
+/* A new event's stack is shallow, and the other task has filled the entries below it. */
+TEST_F(call_stack, has_no_other_tasks_calls_below_its_own)
+{
+	struct child *child = child_start();
+
+	child_begin_call(child, fill_the_stack_and_yield, (void *)PERF_SAMPLE_BRANCH_ANY);
+	for (int round = 0; round < ROUNDS; round++) {
+		start(&self->e, &self->ring, -1);
+		descend(2, &yield);
+		EXPECT_VALUE(count_entries(&self->ring, is_in_loop), 0,
+			     "a restore clears the entries that it does not write");
+		ring_unmap(&self->ring);
+		event_close(&self->e);
+	}
 	child_end_call(child);
 }
 

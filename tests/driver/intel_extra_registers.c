@@ -2,6 +2,7 @@
 /* Some of Intel's events have config1 in a register beside the counter, which they hold while active. */
 #include "lib/test.h"
 #include "tests/common/hotplug.h"
+#include "tests/common/intel_lbr.h"
 #include "tests/common/x86.h"
 
 /* No core defines this bit of config1. */
@@ -82,6 +83,47 @@ TEST_F(extra, reserved_bits_are_rejected)
 	EXPECT_ERRNO(event_open(&self->e), 0, "an event without one ignores config1");
 }
 
+/* Each bit of @valid is accepted, and each of @reserved is not. */
+static void expect_bits(u64 code, u64 valid, u64 reserved)
+{
+	for (int n = 0; n < 64; n++) {
+		struct event e;
+		int error;
+
+		if (!((valid | reserved) >> n & 1))
+			continue;
+		init_extra(&e, code, 1ULL << n);
+		e.attr.disabled = 1;
+		error = event_open(&e) ? errno : 0;
+		event_close(&e);
+		/* The driver checks the bits before it looks for the register. */
+		if (error == ENXIO && cpuid_has_hypervisor())
+			error = 0;
+		if (!EXPECT_VALUE(error, valid >> n & 1 ? 0 : EINVAL,
+				  "bit %d of event %#llx opens exactly if it is defined", n, code))
+			return;
+	}
+}
+
+TEST_F(extra, each_defined_bit_is_accepted)
+{
+	u64 offcore = core_is(SKYLAKE) ? 0x3fffff8fff : 0x3fffffffff;
+	u64 frontend = core_is(SKYLAKE) ? 0x7fff17 : 0x7fff1f;
+
+	for (int n = 0; n < 2; n++)
+		/* Later kernels know more of a small core's bits. */
+		expect_bits(offcore_code(n), offcore,
+			    core_is(ALDER_LAKE_SMALL) ? RESERVED_BIT : ~offcore);
+	expect_bits(core_is(ALDER_LAKE_SMALL) ? 0x05d0 : LOAD_LATENCY_CODE, 0xffff, ~0xffffULL);
+	if (!core_is(ALDER_LAKE_SMALL))
+		expect_bits(FRONTEND_CODE, frontend, ~frontend);
+	if (core_is(GOLDEN_COVE)) {
+		/* INT_MISC.UNKNOWN_BRANCH_CYCLES and UOPS_RETIRED.MS use the frontend register. */
+		expect_bits(0x40ad, 0x7, ~0x7ULL);
+		expect_bits(0x04c2, 0x8, ~0x8ULL);
+	}
+}
+
 TEST_F(extra, either_event_takes_either_register)
 {
 	need_free_registers();
@@ -138,6 +180,57 @@ TEST_F(extra, running_group_is_validated_apart)
 	event_close(&members[1]);
 	event_close(members);
 	expect_both_registers(0, "a refused sibling leaves both registers free");
+}
+
+static void hold_both_registers(void *unused)
+{
+	static struct event events[2];
+
+	for (int n = 0; n < 2; n++) {
+		if (!events[n].attr.pinned) {
+			init_extra(&events[n], offcore_code(n), 1 + n);
+			open_pinned(&events[n]);
+		}
+		EXPECT_ERRNO(event_read(&events[n]), 0, "a task that runs has its two registers");
+	}
+}
+
+TEST_F(extra, sleeping_task_holds_none)
+{
+	struct child *child;
+
+	need_free_registers();
+	child = child_start();
+	for (int round = 0; round < 2; round++) {
+		child_call(child, hold_both_registers, NULL);
+		expect_both_registers(0, "a task's events give their registers back at a switch");
+	}
+}
+
+TEST_F(extra, event_holds_both_or_neither_with_the_lbr)
+{
+	struct event holder, both, other;
+
+	init_lbr(&both, PERF_SAMPLE_BRANCH_COND);
+	need_free_registers();
+	make_raw(&both, offcore_code(0));
+	both.attr.config1 = 1;
+	both.attr.sample_period = SEC;
+	init_lbr(&holder, PERF_SAMPLE_BRANCH_ANY);
+	holder.attr.sample_period = SEC;
+	other = holder;
+	if (!open_pinned(&holder))
+		case_skip("another program holds the LBR");
+	EXPECT_THAT(!open_pinned(&both), "a free offcore register does not make up for the LBR");
+	event_close(&holder);
+	expect_both_registers(0, "an event that waits for the LBR holds no offcore register");
+	event_close(&both);
+	EXPECT_THAT(open_pinned(&both), "an event can hold an offcore register and the LBR");
+	EXPECT_THAT(!open_pinned(&other), "it then keeps another filter out");
+	event_close(&other);
+	event_close(&both);
+	EXPECT_THAT(open_pinned(&other), "it gives the LBR back");
+	expect_both_registers(0, "it gives the offcore register back");
 }
 
 TEST_F(extra, survive_hotplug)

@@ -5,85 +5,16 @@
 #include "lib/test.h"
 #include "tests/common/caps.h"
 #include "tests/common/hotplug.h"
+#include "tests/common/intel_lbr.h"
 #include "tests/common/x86.h"
 
-/* Enough for a full stack of the rarest branch. The event takes one overflow. */
-#define PERIOD 2000
-#define ITERATIONS 2000
-#define YIELDS 30
 #define TOP_SAMPLES 8
 #define OVERLAPS 8
-
-/* In the order in which the loop takes them. */
-enum {
-	CALL,
-	RETURN,
-	INDIRECT_CALL,
-	SECOND_RETURN,
-	INDIRECT_JUMP,
-	JUMP,
-	ZERO_LENGTH_CALL,
-	CONDITIONAL,
-	BRANCHES
-};
 
 static const unsigned int types[BRANCHES] = {
 	PERF_BR_CALL, PERF_BR_RET,    PERF_BR_IND_CALL, PERF_BR_RET,
 	PERF_BR_IND,  PERF_BR_UNCOND, PERF_BR_CALL,	PERF_BR_COND,
 };
-
-struct branch {
-	unsigned long from, to;
-};
-
-#ifdef __x86_64__
-void take_each_branch(unsigned long iterations);
-/* Calls a function that yields, and then takes no branch for more than a PERIOD. */
-void yield_in_a_call(void);
-extern const struct branch branches[BRANCHES + 1];
-
-/* Only the zero-length call goes to the instruction after it. */
-asm(".pushsection .text\n"
-    "take_each_branch: lea 21f(%rip), %rax; lea 14f(%rip), %rdx\n"
-    "10: call 20f\n"
-    "11: call *%rax\n"
-    "12: nop\n"
-    "13: jmp *%rdx\n"
-    "    .fill 8, 1, 0xcc\n"
-    "14: jmp 15f\n"
-    "    .fill 8, 1, 0xcc\n"
-    "15: call 17f\n"
-    "17: pop %rcx; dec %rdi\n"
-    "16: jnz 10b\n"
-    "    ret\n"
-    "20: ret\n"
-    "21: ret\n"
-    "yield_in_a_call:\n"
-    "30: call 31f\n"
-    "    ret\n"
-    "    .fill 8, 1, 0xcc\n"
-    "31: mov $24, %eax; syscall\n" /* sched_yield() */
-    "    .fill 16000, 1, 0x90\n"
-    "    ret\n"
-    ".section .data.rel.ro\n"
-    ".balign 8\n"
-    "branches: .quad 10b, 20b, 20b, 11b, 11b, 21b, 21b, 12b, 13b, 14b, 14b, 15b\n"
-    ".quad 15b, 17b, 16b, 10b\n"
-    ".quad 30b, 31b\n"
-    ".popsection");
-#else
-static const struct branch branches[BRANCHES + 1];
-
-static void take_each_branch(unsigned long iterations)
-{
-	case_skip("needs a 64-bit program");
-}
-
-static void yield_in_a_call(void)
-{
-	take_each_branch(0);
-}
-#endif
 
 FIXTURE(lbr)
 {
@@ -117,30 +48,6 @@ FILTER(call_or_cond, CALL | PERF_SAMPLE_BRANCH_COND, DIRECT_CALLS | 1 << CONDITI
 FILTER(cond_no_tx, COND | PERF_SAMPLE_BRANCH_NO_TX, 1 << CONDITIONAL);
 FIXTURE_VARIANT_ADD(lbr, with_pebs) { PERF_SAMPLE_BRANCH_ANY, (1 << BRANCHES) - 1, 2 };
 
-/* Returns the depth of the stack. */
-static long init_lbr(struct event *e, u64 filter)
-{
-	long depth = need_lbr();
-
-	event_init_sampler(e, &source_instructions, PERF_SAMPLE_BRANCH_STACK);
-	e->attr.sample_period = PERIOD;
-	e->attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | filter;
-	return depth;
-}
-
-static void start(struct event *e, struct ring *ring, unsigned int overflows)
-{
-	ASSERT_OK(event_open(e));
-	ring_attach(ring, e, RING_BYTES);
-	ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_REFRESH, overflows));
-}
-
-static const struct perf_branch_entry *entries_of(const struct record *record, size_t *count)
-{
-	*count = record->sample.branches.count * sizeof(u64) / sizeof(struct perf_branch_entry);
-	return (const void *)record->sample.branches.words;
-}
-
 FIXTURE_SETUP(lbr)
 {
 	self->depth = init_lbr(&self->e, PERF_SAMPLE_BRANCH_TYPE_SAVE |
@@ -172,8 +79,8 @@ TEST_F(lbr, has_the_selected_branches)
 	struct ring ring;
 	size_t count;
 
-	start(&self->e, &ring, 1);
-	take_each_branch(ITERATIONS);
+	start_lbr(&self->e, &ring, 1);
+	take_each_branch(LBR_ITERATIONS);
 	if (context_switches() != switches)
 		case_too_noisy("a context switch has emptied the branch stack");
 	ASSERT_RECORD(&ring, &record, SAMPLE, "the loop generates a sample");
@@ -240,40 +147,14 @@ TEST(group_has_one_filter)
 		     "the LBR has one filter at a time");
 }
 
-/* How many entries of the samples in @ring have an end that is @wanted. */
-static size_t count_entries(struct ring *ring, bool (*wanted)(u64 address))
-{
-	struct record record;
-	size_t found = 0, count;
-
-	ASSERT_RECORD(ring, &record, SAMPLE, "the workload generates a sample");
-	do {
-		const struct perf_branch_entry *entries = entries_of(&record, &count);
-
-		while (count--)
-			found += wanted(entries[count].from) || wanted(entries[count].to);
-	} while (next_record_of(ring, &record, PERF_RECORD_SAMPLE));
-	return found;
-}
-
-static bool is_in_loop(u64 address)
-{
-	return address >= branches[CALL].from && address <= branches[SECOND_RETURN].from;
-}
-
-static bool is_kernel_address(u64 address)
-{
-	return address >> 63;
-}
-
 TEST(user_stack_has_no_kernel_address)
 {
 	struct ring ring;
 	struct event e;
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
-	start(&e, &ring, 1);
-	for (int i = 0; i < PERIOD; i++)
+	start_lbr(&e, &ring, 1);
+	for (int i = 0; i < LBR_PERIOD; i++)
 		getppid();
 	EXPECT_VALUE(count_entries(&ring, is_kernel_address), 0,
 		     "PERF_SAMPLE_BRANCH_USER shows no address of the kernel");
@@ -286,8 +167,8 @@ TEST(interrupt_freezes_the_stack)
 	long depth = init_lbr(&e, PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_KERNEL);
 
 	REQUIRE(kernel_counting);
-	start(&e, &ring, 3);
-	take_each_branch(ITERATIONS);
+	start_lbr(&e, &ring, 3);
+	take_each_branch(LBR_ITERATIONS);
 	/* Another interrupt may come just before one of the samples. */
 	EXPECT_VALUE(count_entries(&ring, is_in_loop), between(depth, 3 * depth),
 		     "the PMI's handler does not overwrite the stack");
@@ -306,12 +187,6 @@ static struct perf_branch_entry newest_entry(struct ring *ring, struct record *r
 	return *entries;
 }
 
-static void need_skylake(void)
-{
-	if (!pmu_model_is("skylake"))
-		case_skip("needs Skylake's LBR");
-}
-
 TEST(return_from_the_kernel_has_its_type)
 {
 	static const u64 filters[] = { PERF_SAMPLE_BRANCH_ANY, PERF_SAMPLE_BRANCH_ANY_RETURN };
@@ -324,8 +199,8 @@ TEST(return_from_the_kernel_has_its_type)
 
 		init_lbr(&e, filters[i] | PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_TYPE_SAVE);
 		REQUIRE(kernel_counting);
-		need_skylake();
-		start(&e, &ring, 1);
+		need_skylake_lbr();
+		start_lbr(&e, &ring, 1);
 		yield_in_a_call();
 		newest = newest_entry(&ring, &record);
 		/* The entry into the NMI handler can precede the freeze. */
@@ -349,9 +224,9 @@ TEST(entry_has_only_what_is_asked_for)
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_NO_FLAGS |
 			     PERF_SAMPLE_BRANCH_NO_CYCLES);
-	need_skylake();
-	start(&e, &ring, 1);
-	take_each_branch(ITERATIONS);
+	need_skylake_lbr();
+	start_lbr(&e, &ring, 1);
+	take_each_branch(LBR_ITERATIONS);
 	newest = newest_entry(&ring, &record);
 	EXPECT_THAT(!newest.predicted && !newest.mispred && !newest.cycles,
 		    "NO_FLAGS with NO_CYCLES leaves LBR_INFO unread");
@@ -369,8 +244,8 @@ TEST(flags_come_without_the_cycles)
 	struct event e;
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_NO_CYCLES);
-	start(&e, &ring, 1);
-	take_each_branch(ITERATIONS);
+	start_lbr(&e, &ring, 1);
+	take_each_branch(LBR_ITERATIONS);
 	newest = newest_entry(&ring, &record);
 	EXPECT_VALUE(newest.predicted + newest.mispred, 1, "NO_CYCLES alone keeps the flags");
 }
@@ -385,8 +260,8 @@ TEST(transaction_filters_leave_nothing)
 		struct event e;
 
 		init_lbr(&e, filters[i]);
-		start(&e, &ring, 1);
-		take_each_branch(ITERATIONS);
+		start_lbr(&e, &ring, 1);
+		take_each_branch(LBR_ITERATIONS);
 		EXPECT_VALUE(count_entries(&ring, is_in_loop), 0,
 			     "filter %#llx passes no branch outside a transaction", filters[i]);
 		ring_unmap(&ring);
@@ -402,9 +277,9 @@ TEST(hw_idx_follows_the_top_of_the_stack)
 	u64 seen = 0;
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_HW_INDEX);
-	need_skylake();
-	start(&e, &ring, TOP_SAMPLES);
-	take_each_branch(ITERATIONS);
+	need_skylake_lbr();
+	start_lbr(&e, &ring, TOP_SAMPLES);
+	take_each_branch(LBR_ITERATIONS);
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE))
 		seen |= 1ULL << record.sample.branch_hw_index % 64;
 	EXPECT_VALUE(__builtin_popcountll(seen), between(2, TOP_SAMPLES),
@@ -419,26 +294,11 @@ TEST(kernel_stack_has_no_user_branch)
 	init_lbr(&e, 0);
 	REQUIRE(kernel_counting);
 	e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_ANY;
-	start(&e, &ring, 1);
-	take_each_branch(ITERATIONS);
+	start_lbr(&e, &ring, 1);
+	take_each_branch(LBR_ITERATIONS);
 	/* An interrupt has its source there. */
 	EXPECT_VALUE(count_entries(&ring, is_in_loop), between(0, 1),
 		     "PERF_SAMPLE_BRANCH_KERNEL leaves out the branches of user space");
-}
-
-/* The next overflow falls into take_each_branch(), and its stack must be full of that. */
-static void expect_fresh_stack(struct event *e, struct ring *ring, long depth, const char *rule)
-{
-	u64 switches = context_switches();
-
-	count_records(ring, PERF_RECORD_SAMPLE);
-	ASSERT_OK(event_set_period(e, PERIOD));
-	ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_REFRESH, 1));
-	take_each_branch(ITERATIONS);
-	if (context_switches() != switches)
-		case_too_noisy("a context switch has emptied the branch stack");
-	/* The driver drops the return from an interrupt. */
-	EXPECT_VALUE(count_entries(ring, is_in_loop), between(depth - 1, depth), "%s", rule);
 }
 
 TEST(each_sample_has_a_new_stack)
@@ -451,9 +311,9 @@ TEST(each_sample_has_a_new_stack)
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
 	e.attr.sample_type |= PERF_SAMPLE_IP;
-	start(&e, &ring, 4);
-	take_each_branch(PERIOD / BRANCHES);
-	work_loop(4 * PERIOD / LOOP_INSTRUCTIONS);
+	start_lbr(&e, &ring, 4);
+	take_each_branch(LBR_PERIOD / BRANCHES);
+	work_loop(4 * LBR_PERIOD / LOOP_INSTRUCTIONS);
 	while (next_record_of(&ring, &record, PERF_RECORD_SAMPLE)) {
 		const struct perf_branch_entry *newest = entries_of(&record, &count);
 
@@ -513,8 +373,8 @@ TEST(comes_with_sample_read)
 
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
 	e.attr.sample_type |= PERF_SAMPLE_READ;
-	start(&e, &ring, 1);
-	take_each_branch(ITERATIONS);
+	start_lbr(&e, &ring, 1);
+	take_each_branch(LBR_ITERATIONS);
 	EXPECT_THAT(is_in_loop(newest_entry(&ring, &record).to),
 		    "a sample with PERF_SAMPLE_READ has its branches");
 }
@@ -542,14 +402,6 @@ TEST(call_stack_takes_no_other_filter)
 	EXPECT_ERRNO(event_open(&e), EINVAL, "a call stack has no conditional branches");
 }
 
-static void start_recording(struct event *e, u64 filter)
-{
-	init_lbr(e, filter);
-	e->attr.sample_period = SEC;
-	e->attr.disabled = 0;
-	ASSERT_OK(event_open(e));
-}
-
 static void work_past_the_skid(void)
 {
 	work_events(&source_instructions, MAX_SKID(source_period(&source_instructions)));
@@ -563,9 +415,9 @@ TEST(new_event_starts_with_an_empty_stack)
 	init_lbr(&e, PERF_SAMPLE_BRANCH_ANY);
 	e.attr.sample_period = MAX_SHORTEST_PERIOD;
 	start_recording(&earlier, PERF_SAMPLE_BRANCH_ANY);
-	take_each_branch(ITERATIONS / 100);
+	take_each_branch(LBR_ITERATIONS / 100);
 	event_close(&earlier);
-	start(&e, &ring, 1);
+	start_lbr(&e, &ring, 1);
 	work_past_the_skid();
 	EXPECT_VALUE(count_entries(&ring, is_in_loop), 0,
 		     "a stack has no branch from before its event");
@@ -580,23 +432,11 @@ TEST(disabled_event_records_nothing)
 	ring_attach(&ring, &e, RING_BYTES);
 	ASSERT_OK(event_disable(&e));
 	ASSERT_OK(event_set_period(&e, MAX_SHORTEST_PERIOD));
-	take_each_branch(ITERATIONS / 100);
+	take_each_branch(LBR_ITERATIONS / 100);
 	ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_REFRESH, 1));
 	work_past_the_skid();
 	EXPECT_VALUE(count_entries(&ring, is_in_loop), 0,
 		     "a stack has no branch from while its event was disabled");
-}
-
-/* The child takes few branches between its loop and its sleep, and we take few before a sample. */
-static void fill_the_stack_and_yield(void *filter)
-{
-	struct event e;
-
-	start_recording(&e, (uintptr_t)filter);
-	for (int i = 0; i < YIELDS; i++) {
-		take_each_branch(ITERATIONS / 100);
-		sched_yield();
-	}
 }
 
 static void expect_no_branch_of_a_child(uintptr_t childs_filter)
@@ -609,7 +449,7 @@ static void expect_no_branch_of_a_child(uintptr_t childs_filter)
 	e.attr.sample_period = MAX_SHORTEST_PERIOD;
 	child = child_start();
 	child_begin_call(child, fill_the_stack_and_yield, (void *)childs_filter);
-	start(&e, &ring, YIELDS);
+	start_lbr(&e, &ring, YIELDS);
 	for (int i = 0; i < YIELDS; i++) {
 		sched_yield();
 		work_loop(1);
@@ -628,7 +468,7 @@ TEST(context_switch_empties_the_stack)
 TEST(context_switch_hides_a_call_stack)
 {
 	need_lbr();
-	need_skylake();
+	need_skylake_lbr();
 	expect_no_branch_of_a_child(PERF_SAMPLE_BRANCH_CALL_STACK);
 }
 
@@ -648,7 +488,7 @@ TEST(call_stack_survives_a_context_switch)
 	for (int i = 0; i < YIELDS; i++) {
 		struct record record;
 
-		ASSERT_OK(event_set_period(&e, PERIOD));
+		ASSERT_OK(event_set_period(&e, LBR_PERIOD));
 		ASSERT_OK(event_ioctl(&e, PERF_EVENT_IOC_REFRESH, 1));
 		yield_in_a_call();
 		if (!EXPECT_VALUE(newest_entry(&ring, &record).from, branches[BRANCHES].from,

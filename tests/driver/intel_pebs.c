@@ -5,14 +5,10 @@
 #include "tests/common/caps.h"
 #include "tests/common/hotplug.h"
 #include "tests/common/throttle.h"
+#include "tests/common/intel_pebs.h"
 #include "tests/common/x86.h"
 
 #define PERIODS 16
-/* A large buffer takes no interrupt for a record, so the period can be short. A prime. */
-#define SHORT_PERIOD 10007
-/* More than the driver's 64 KB hold of Skylake's records. */
-#define MANY_RECORDS 700
-#define MIN_PEBS_COUNTERS 4
 /* Keeps the overflows of several counters apart. */
 #define PERIOD_STEP 1009ULL
 /* PERF_REG_X86_CS */
@@ -26,37 +22,11 @@ FIXTURE(pebs)
 
 FIXTURE_SETUP(pebs)
 {
-	need_pebs();
-	event_init_sampler(&self->e, &source_instructions, PERF_SAMPLE_IP);
-	self->e.attr.precise_ip = 2;
+	init_pebs(&self->e);
 }
 
 FIXTURE_TEARDOWN(pebs)
 {
-}
-
-static void start(struct event *e, struct ring *ring)
-{
-	ASSERT_OK(event_open(e));
-	ring_attach(ring, e, RING_BYTES);
-	ASSERT_OK(event_enable(e));
-}
-
-/* Ends half a period after the last overflow. */
-static void work_periods(const struct event *e, u64 periods)
-{
-	work_counted_loop((2 * periods + 1) * e->attr.sample_period / 2 / LOOP_INSTRUCTIONS);
-}
-
-static void expect_each_record(struct event *e, struct ring *ring, const char *rule)
-{
-	u64 periods;
-
-	ASSERT_OK(event_read(e));
-	periods = e->result.value / e->attr.sample_period;
-	/* The record comes an event or two after the overflow, and no preemption loses one. */
-	EXPECT_VALUE(count_records(ring, PERF_RECORD_SAMPLE),
-		     between(saturating_sub(periods, 1), periods), "%s", rule);
 }
 
 TEST_F(pebs, full_buffer_loses_nothing)
@@ -64,7 +34,7 @@ TEST_F(pebs, full_buffer_loses_nothing)
 	/* One interrupt drains hundreds of records. */
 	allow_slow_interrupts();
 	self->e.attr.sample_period = SHORT_PERIOD;
-	start(&self->e, &self->ring);
+	start_pebs(&self->e, &self->ring);
 	work_periods(&self->e, MANY_RECORDS);
 	ASSERT_OK(event_disable(&self->e));
 	expect_each_record(&self->e, &self->ring, "a full buffer interrupts, and is drained");
@@ -76,7 +46,7 @@ TEST_F(pebs, read_drains_the_buffer)
 {
 	u64 before;
 
-	start(&self->e, &self->ring);
+	start_pebs(&self->e, &self->ring);
 	for (int units = 1; units <= 3; units++) {
 		source_work(&source_instructions, 1);
 		ASSERT_OK(event_read(&self->e));
@@ -97,9 +67,9 @@ TEST_F(pebs, events_share_the_buffer)
 	source_need_events(&source_instructions, 3);
 	other.attr.sample_period = self->e.attr.sample_period * 3 / 2 + 1;
 	ordinary.attr.precise_ip = 0;
-	start(&self->e, &self->ring);
-	start(&other, &other_ring);
-	start(&ordinary, &ordinary_ring);
+	start_pebs(&self->e, &self->ring);
+	start_pebs(&other, &other_ring);
+	start_pebs(&ordinary, &ordinary_ring);
 	work_periods(&self->e, PERIODS);
 	ASSERT_OK(event_disable(&self->e));
 	work_periods(&self->e, PERIODS);
@@ -125,7 +95,7 @@ TEST_F(pebs, time_is_the_records)
 
 		if (own_clock)
 			event_use_clock(&self->e, CLOCK_MONOTONIC);
-		start(&self->e, &self->ring);
+		start_pebs(&self->e, &self->ring);
 		if (!self->ring.page->cap_user_time)
 			case_skip("needs a stable TSC as the scheduler's clock");
 		work_periods(&self->e, PERIODS);
@@ -151,7 +121,7 @@ TEST_F(pebs, time_is_by_the_perf_clock)
 
 	self->e.attr.sample_type |= PERF_SAMPLE_TIME;
 	self->e.attr.sample_id_all = self->e.attr.comm = 1;
-	start(&self->e, &self->ring);
+	start_pebs(&self->e, &self->ring);
 	emit_comm(0);
 	work_periods(&self->e, 1);
 	ASSERT_OK(event_read(&self->e));
@@ -164,21 +134,6 @@ TEST_F(pebs, time_is_by_the_perf_clock)
 			     "a record's TSC is converted to the time of other records");
 }
 
-/* Whether the records of a few periods are in the ring buffer with no drain. */
-static bool samples_at_once(struct event *e, struct ring *ring)
-{
-	u64 switches = context_switches();
-	unsigned int samples;
-
-	ASSERT_OK(event_read(e));
-	count_records(ring, PERF_RECORD_SAMPLE);
-	work_periods(e, 2);
-	samples = count_records(ring, PERF_RECORD_SAMPLE);
-	if (context_switches() != switches)
-		case_too_noisy("a context switch has drained the buffer");
-	return samples;
-}
-
 TEST_F(pebs, buffer_is_large_while_each_event_allows_it)
 {
 	struct event prompt = self->e;
@@ -189,7 +144,7 @@ TEST_F(pebs, buffer_is_large_while_each_event_allows_it)
 	prompt.attr.wakeup_events = 1;
 	/* It then stays on the PMU while the other comes and goes. */
 	self->e.attr.pinned = 1;
-	start(&self->e, &self->ring);
+	start_pebs(&self->e, &self->ring);
 	EXPECT_THAT(!samples_at_once(&self->e, &self->ring), "a large buffer takes no interrupt");
 	open_enabled(&prompt);
 	EXPECT_THAT(samples_at_once(&self->e, &self->ring),
@@ -204,7 +159,7 @@ static void expect_interrupts(struct event e, bool expected, const char *rule)
 {
 	struct ring ring;
 
-	start(&e, &ring);
+	start_pebs(&e, &ring);
 	EXPECT_VALUE(samples_at_once(&e, &ring), expected, "%s", rule);
 	ring_unmap(&ring);
 	event_close(&e);
@@ -212,7 +167,8 @@ static void expect_interrupts(struct event e, bool expected, const char *rule)
 
 TEST_F(pebs, field_that_no_record_has_needs_an_interrupt)
 {
-	static const u64 fields[] = { PERF_SAMPLE_CALLCHAIN, PERF_SAMPLE_READ };
+	static const u64 fields[] = { PERF_SAMPLE_CALLCHAIN, PERF_SAMPLE_READ, PERF_SAMPLE_RAW,
+				      PERF_SAMPLE_STACK_USER };
 
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		self->e.attr.sample_type = PERF_SAMPLE_IP | fields[i];
@@ -262,8 +218,8 @@ TEST_F(pebs, records_go_to_their_own_event)
 	frequent->attr.sample_type |= PERF_SAMPLE_TIME;
 	rare = *frequent;
 	rare.attr.sample_period = (2 * PERIODS + 1) * frequent->attr.sample_period / 4;
-	start(frequent, &self->ring);
-	start(&rare, &rare_ring);
+	start_pebs(frequent, &self->ring);
+	start_pebs(&rare, &rare_ring);
 	work_periods(frequent, PERIODS);
 	ASSERT_OK(event_disable(frequent));
 	ASSERT_OK(event_disable(&rare));
@@ -282,7 +238,7 @@ TEST_F(pebs, cpumode_follows_the_ip)
 
 	REQUIRE(kernel_counting);
 	self->e.attr.exclude_kernel = 0;
-	start(&self->e, &self->ring);
+	start_pebs(&self->e, &self->ring);
 	for (u64 i = 0; i < self->e.attr.sample_period / 20; i++)
 		getppid();
 	work_periods(&self->e, 2);
@@ -335,7 +291,7 @@ TEST_F(pebs, frequency_mode_interrupts)
 	REQUIRE(intrusive);
 	e->attr.freq = 1;
 	e->attr.sample_freq = max_sample_rate() / 12;
-	start(e, &self->ring);
+	start_pebs(e, &self->ring);
 	for (int units = 0; units < PERIODS / 2; units++, work += source_instructions.per_unit)
 		source_work(&source_instructions, 1);
 	EXPECT_VALUE(count_records(&self->ring, PERF_RECORD_SAMPLE), at_least(1),
@@ -365,7 +321,7 @@ TEST_F(pebs, sample_is_of_user_space_wherever_it_is_drained)
 	self->e.attr.sample_type |= PERF_SAMPLE_PERIOD | PERF_SAMPLE_DATA_SRC;
 	for (int level = 1; level <= pmu_capability("max_precise"); level++) {
 		self->e.attr.precise_ip = level;
-		start(&self->e, &self->ring);
+		start_pebs(&self->e, &self->ring);
 		work_periods(&self->e, 3);
 		ASSERT_OK(event_disable(&self->e));
 		for (int i = 0; i < 2; i++) {
@@ -390,7 +346,7 @@ TEST_F(pebs, callchain_is_the_interrupts)
 	struct record record;
 
 	self->e.attr.sample_type |= PERF_SAMPLE_CALLCHAIN;
-	start(&self->e, &self->ring);
+	start_pebs(&self->e, &self->ring);
 	work_periods(&self->e, 1);
 	ASSERT_RECORD(&self->ring, &record, SAMPLE, "the record interrupts");
 	if (EXPECT_VALUE(record.sample.callchain.count, at_least(2), "a callchain has a frame"))
@@ -426,7 +382,7 @@ TEST_F(pebs, counter_is_handed_on_without_it)
 		open_enabled(&self->e);
 		source_work(&source_branches, 1);
 		event_close(&self->e);
-		start(&ordinary, &self->ring);
+		start_pebs(&ordinary, &self->ring);
 		EXPECT_THAT(work_until_record(&ordinary, &self->ring), "the next event interrupts");
 		ASSERT_RECORD(&self->ring, &record, SAMPLE, "the next event samples");
 		EXPECT_VALUE(record.header.misc & PERF_RECORD_MISC_EXACT_IP, 0,
@@ -449,7 +405,7 @@ TEST_F(pebs, works_on_each_counter)
 	for (unsigned int i = 0; i < count; i++) {
 		members[i] = self->e;
 		members[i].attr.sample_period += PERIOD_STEP * i;
-		start(&members[i], &rings[i]);
+		start_pebs(&members[i], &rings[i]);
 	}
 	work_periods(&self->e, MANY_RECORDS / 2);
 	for (unsigned int i = 0; i < count; i++) {
@@ -472,24 +428,6 @@ static void open_cpu_wide(FIXTURE_DATA(pebs) * self)
 	ring_attach(&self->ring, &self->e, 8 * RING_BYTES);
 }
 
-static void expect_records_by_task(FIXTURE_DATA(pebs) * self, struct child *child)
-{
-	u64 own = 0, childs = 0, unit = source_instructions.per_unit / self->e.attr.sample_period;
-	struct record record;
-
-	child_work(child, &source_instructions, 6);
-	source_work(&source_instructions, 2);
-	ASSERT_OK(event_disable(&self->e));
-	while (next_record_of(&self->ring, &record, PERF_RECORD_SAMPLE)) {
-		own += record.origin.pid == (unsigned int)getpid();
-		childs += record.origin.pid == (unsigned int)child->pid;
-	}
-	EXPECT_VALUE(childs, between(saturating_sub(6 * unit, 1), 6 * (unit + 1) + 1),
-		     "a CPU's records go to the task that ran");
-	EXPECT_VALUE(own, between(saturating_sub(2 * unit, 1), 2 * (unit + 1) + 1),
-		     "a task gets no record of the one before it");
-}
-
 TEST_F(pebs, context_switch_drains_the_buffer)
 {
 	struct child *child = child_start();
@@ -501,7 +439,7 @@ TEST_F(pebs, context_switch_drains_the_buffer)
 	prompt.attr.wakeup_events = 1;
 	open_enabled(&prompt);
 	event_close(&prompt);
-	expect_records_by_task(self, child);
+	expect_records_by_task(&self->e, &self->ring, child);
 }
 
 /* A second after the last task's event has closed, the scheduler stops calling perf for their sake. */
@@ -514,14 +452,14 @@ TEST_F(pebs, context_switch_drains_it_without_task_events)
 	open_cpu_wide(self);
 	work_sleep(3 * SEC / 2);
 	ASSERT_OK(event_enable(&self->e));
-	expect_records_by_task(self, child);
+	expect_records_by_task(&self->e, &self->ring, child);
 }
 
 TEST_F(pebs, period_left_survives_a_context_switch)
 {
 	for (int large = 0; large < 2; large++) {
 		self->e.attr.wakeup_events = !large;
-		start(&self->e, &self->ring);
+		start_pebs(&self->e, &self->ring);
 		for (int i = 0; i < PERIODS; i++) {
 			work_periods(&self->e, 0);
 			leave_cpu();
@@ -539,7 +477,7 @@ TEST_F(pebs, new_period_is_reloaded)
 	struct record record;
 
 	e->attr.sample_type |= PERF_SAMPLE_PERIOD;
-	start(e, &self->ring);
+	start_pebs(e, &self->ring);
 	work_periods(e, 2);
 	e->attr.sample_period *= 2;
 	ASSERT_OK(event_set_period(e, e->attr.sample_period));
@@ -595,7 +533,7 @@ TEST_F(pebs, survives_the_last_close)
 	if (nmi_watchdog_is_on())
 		ASSERT_OK(sysctl_set("nmi_watchdog", 0));
 	for (int round = 0; round < 2; round++) {
-		start(&self->e, &self->ring);
+		start_pebs(&self->e, &self->ring);
 		work_periods(&self->e, PERIODS / 4);
 		ASSERT_OK(event_disable(&self->e));
 		expect_each_record(&self->e, &self->ring, "the first event sets PEBS up again");
@@ -609,7 +547,7 @@ TEST_F(pebs, survives_hotplug)
 	/* The buffers exist while any event does. */
 	ASSERT_OK(event_open(&(struct event) { .attr = self->e.attr }));
 	cpu_restart_and_enter();
-	start(&self->e, &self->ring);
+	start_pebs(&self->e, &self->ring);
 	work_periods(&self->e, PERIODS);
 	ASSERT_OK(event_disable(&self->e));
 	expect_each_record(&self->e, &self->ring, "PEBS works on a CPU that has been offline");

@@ -5,11 +5,9 @@
 #include "pmu/file.h"
 #include "pmu/user_read.h"
 #include "tests/common/blocked.h"
+#include "tests/common/intel_topdown.h"
 #include "tests/common/x86.h"
 
-#define METRICS 4
-/* PERF_METRICS has 8 bits for each share. */
-#define METRIC_STEPS 255
 /* The user page's index for PERF_METRICS. */
 #define METRICS_INDEX ((1 << 29) + 1)
 #define READS 6
@@ -21,19 +19,7 @@ FIXTURE(topdown)
 
 FIXTURE_SETUP(topdown)
 {
-	static const char *const names[] = { "slots", "topdown-retiring", "topdown-bad-spec",
-					     "topdown-fe-bound", "topdown-be-bound" };
-
-	source_use(&source_cycles);
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		struct named_event *named;
-
-		if (!pmu_file_exists("%s/events/%s", target_pmu()->path, names[i]))
-			case_skip("needs Intel's topdown metrics");
-		named = must(case_event(xasprintf("%s/%s/u", target_pmu()->name, names[i]), NULL));
-		self->members[i] = named->event;
-		self->members[i].attr.disabled = !i;
-	}
+	init_topdown(self->members);
 }
 
 FIXTURE_TEARDOWN(topdown)
@@ -58,16 +44,6 @@ TEST_F(topdown, metrics_need_slots_as_leader)
 	EXPECT_ERRNO(event_read(metric), ENODATA, "a metric is in error once its leader is closed");
 }
 
-static void expect_sum(const struct event *slots)
-{
-	u64 total = slots->result.value, sum = 0;
-
-	for (int i = 1; i <= METRICS; i++)
-		sum += slots[i].result.value;
-	EXPECT_VALUE(sum, around(total, METRICS * total / METRIC_STEPS),
-		     "the four metrics add up to the slots");
-}
-
 TEST_F(topdown, metrics_add_up_to_the_slots)
 {
 	struct event *slots = self->members;
@@ -81,7 +57,7 @@ TEST_F(topdown, metrics_add_up_to_the_slots)
 		read_each(self->members, 1 + METRICS);
 		EXPECT_RESULT(slots, value, at_least(units * source_instructions.per_unit),
 			      "each instruction takes a slot");
-		expect_sum(slots);
+		expect_metrics_sum(slots);
 		ASSERT_OK(event_enable(slots));
 	}
 }
@@ -177,7 +153,7 @@ TEST_F(topdown, metrics_take_no_counter)
 	ASSERT_OK(event_disable(slots));
 	read_each(slots, 1 + METRICS);
 	read_each(others, capacity + 1);
-	expect_sum(slots);
+	expect_metrics_sum(slots);
 	for (unsigned int i = 0; i <= capacity; i++)
 		EXPECT_NOISY_COUNT(&others[i], 1, "each counter counts beside the metrics");
 }
@@ -284,8 +260,8 @@ TEST_F(topdown, two_groups_take_turns)
 	read_each(second, 1 + METRICS);
 	EXPECT_RESULT(second, running, between(1, first->result.enabled - first->result.running),
 		      "one topdown group runs at a time");
-	expect_sum(first);
-	expect_sum(second);
+	expect_metrics_sum(first);
+	expect_metrics_sum(second);
 }
 
 TEST_F(topdown, cancelled_group_keeps_no_metric)
@@ -310,7 +286,7 @@ TEST_F(topdown, group_read_updates_each_metric)
 	for (u64 units = 1; units <= 3; units++) {
 		source_work(&source_cycles, 1);
 		ASSERT_OK(event_read_group(slots, 1 + METRICS));
-		expect_sum(slots);
+		expect_metrics_sum(slots);
 		/* A fused pair of instructions takes one slot, and the share is rounded. */
 		EXPECT_RESULT(
 			retiring, value,
@@ -348,15 +324,10 @@ static u64 measure_width(struct event *slots, unsigned int metrics)
 TEST_F(topdown, reads_do_not_change_the_slots)
 {
 	u64 plain = measure_width(self->members, 0);
-	struct range range = around(plain, plain / 20);
-	long smt;
 
-	/* An SMT sibling may take half of the slots in one measurement, and none in the other. */
-	if (!pmu_file_read_number(&smt, "/sys/devices/system/cpu/smt/active") && smt)
-		range = between(range.min / 2, range.max * 2);
-	EXPECT_VALUE(measure_width(self->members, METRICS), range,
+	EXPECT_VALUE(measure_width(self->members, METRICS), same_width(plain),
 		     "slots count the same with metrics, in hundredths for each cycle");
-	expect_sum(self->members);
+	expect_metrics_sum(self->members);
 }
 
 TEST_HARNESS_MAIN

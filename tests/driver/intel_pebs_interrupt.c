@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One PMI serves PEBS and the ordinary counters, and adds to a sample what its record lacks. */
+#include "lib/test.h"
+#include "tests/common/intel_pebs.h"
+#include "tests/common/x86.h"
+
+#define PERIODS 8
+/* PERF_REG_X86_CS and PERF_REG_X86_SS */
+#define SEGMENT_REGISTERS (3 << 10)
+
+FIXTURE(pmi)
+{
+	struct event e;
+	struct ring ring;
+};
+
+FIXTURE_SETUP(pmi)
+{
+	init_pebs(&self->e);
+}
+
+FIXTURE_TEARDOWN(pmi)
+{
+}
+
+static void expect_each_overflow(struct event *e, struct ring *ring, const char *rule)
+{
+	ASSERT_OK(event_read(e));
+	EXPECT_RESULT(e, value, at_least(PERIODS * e->attr.sample_period), "%s", rule);
+	EXPECT_NOISY(e, count_records(ring, PERF_RECORD_SAMPLE),
+		     overflow_bound(e, e->result.value, e->attr.sample_period), "%s", rule);
+}
+
+/* One of the ordinary events has the fixed counter, and one a general counter. */
+TEST_F(pmi, serves_a_record_and_overflows_together)
+{
+	struct event members[3] = { self->e, self->e, self->e };
+	struct ring rings[3];
+
+	source_need_events(&source_instructions, 3);
+	members[0].attr.wakeup_events = 1;
+	for (int i = 1; i < 3; i++)
+		members[i].attr.precise_ip = members[i].attr.disabled = 0;
+	group_open(members, 3);
+	for (int i = 0; i < 3; i++)
+		ring_attach(&rings[i], &members[i], RING_BYTES);
+	ASSERT_OK(event_enable(members));
+	work_periods(members, PERIODS);
+	ASSERT_OK(event_disable(members));
+	for (int i = 0; i < 3; i++)
+		expect_each_overflow(&members[i], &rings[i], "each event samples once per period");
+}
+
+/* The handler stops the event itself, so it has to write PEBS_ENABLE too. */
+TEST_F(pmi, counter_that_it_stops_is_handed_on_without_pebs)
+{
+	struct event *e = &self->e, ordinary;
+
+	/* Never on a fixed counter. */
+	event_init_sampler(e, &source_branches, 0);
+	ordinary = *e;
+	e->attr.precise_ip = 2;
+	e->attr.wakeup_events = 1;
+	ASSERT_OK(event_open(e));
+	ring_attach(&self->ring, e, RING_BYTES);
+	ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_REFRESH, 1));
+	EXPECT_THAT(work_until_record(e, &self->ring), "the precise event samples");
+	ring_unmap(&self->ring);
+	event_close(e);
+	start_pebs(&ordinary, &self->ring);
+	work_events(&source_branches, PERIODS * ordinary.attr.sample_period);
+	ASSERT_OK(event_disable(&ordinary));
+	expect_each_overflow(&ordinary, &self->ring, "the counter's next event interrupts");
+}
+
+/* Before Ice Lake, its second bit in PEBS_ENABLE is that of a fixed counter in the status. */
+TEST_F(pmi, load_latency_spares_the_fixed_counters)
+{
+	struct event *e = &self->e, loads = self->e;
+
+	if (!core_is(SKYLAKE))
+		case_skip("needs Skylake");
+	make_raw(&loads, LOAD_LATENCY_CODE);
+	loads.attr.config1 = 3;
+	loads.attr.sample_period = SEC;
+	loads.attr.disabled = 0;
+	open_with_extra_register(&loads);
+	e->attr.precise_ip = 0;
+	start_pebs(e, &self->ring);
+	work_periods(e, PERIODS);
+	/* It finds the buffer empty, and updates each event that has a bit. */
+	ASSERT_OK(event_read(&loads));
+	ASSERT_OK(event_disable(e));
+	expect_each_overflow(e, &self->ring, "a fixed counter samples beside mem-loads");
+	EXPECT_ERRNO(event_read(&loads), 0, "mem-loads is read beside an idle fixed counter");
+}
+
+/* The read drains the buffer from within the drain. */
+TEST_F(pmi, sample_reads_its_own_event)
+{
+	struct event *e = &self->e;
+	u64 period = e->attr.sample_period;
+	struct record record;
+
+	e->attr.sample_type |= PERF_SAMPLE_READ;
+	for (int reload = 0; reload < 2; reload++) {
+		e->attr.wakeup_events = !reload;
+		start_pebs(e, &self->ring);
+		work_periods(e, PERIODS);
+		ASSERT_OK(event_disable(e));
+		for (u64 n = 1; n <= PERIODS; n++) {
+			ASSERT_RECORD(&self->ring, &record, SAMPLE, "each period has a record");
+			if (!EXPECT_VALUE(values_of(e, &record.sample.read, 0).value,
+					  between(n * period, n * period + MAX_SKID(period)),
+					  "a sample has the count at its interrupt"))
+				return;
+		}
+		ASSERT_RECORD(&self->ring, NULL, NONE, "no record is drained twice");
+		ring_unmap(&self->ring);
+		event_close(e);
+	}
+}
+
+/* The first sample of @e, which stays mapped. */
+static struct record first_sample(struct event e, int precise_ip)
+{
+	struct record record;
+	struct ring ring;
+
+	e.attr.precise_ip = precise_ip;
+	start_pebs(&e, &ring);
+	work_periods(&e, 1);
+	ASSERT_OK(event_disable(&e));
+	ASSERT_RECORD(&ring, &record, SAMPLE, "each period has a sample");
+	return record;
+}
+
+TEST_F(pmi, adds_the_segment_registers)
+{
+	struct record ordinary, precise;
+	u64 expected[2];
+
+	self->e.attr.sample_type |= PERF_SAMPLE_REGS_INTR;
+	self->e.attr.sample_regs_intr = SEGMENT_REGISTERS;
+	ordinary = first_sample(self->e, 0);
+	if (ordinary.sample.ip >> 63)
+		case_too_noisy("the ordinary sample has skidded into the kernel");
+	memcpy(expected, ordinary.sample.interrupted_registers.values.words, sizeof(expected));
+	precise = first_sample(self->e, 2);
+	for (int i = 0; i < 2; i++)
+		EXPECT_VALUE(precise.sample.interrupted_registers.values.words[i], expected[i],
+			     "CS and SS, which no record has, come from an interrupt");
+}
+
+TEST_F(pmi, instruction_has_no_weight_or_data_source)
+{
+	struct record ordinary, precise;
+
+	/* Later cores give latencies, and with TSX the weight is that of the last transaction. */
+	if (!core_is(SKYLAKE) || cpuid_has_tsx())
+		case_skip("needs Skylake without TSX");
+	self->e.attr.sample_type |=
+		PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_TRANSACTION;
+	ordinary = first_sample(self->e, 0);
+	precise = first_sample(self->e, 2);
+	EXPECT_VALUE(precise.sample.weight, 0, "an instruction has no weight");
+	EXPECT_VALUE(precise.sample.transaction, 0, "the loop is in no transaction");
+	EXPECT_VALUE(precise.sample.data_source, ordinary.sample.data_source,
+		     "each field of the data source is NA");
+}
+
+TEST_HARNESS_MAIN
