@@ -472,6 +472,17 @@ TEST(context_switch_hides_a_call_stack)
 	expect_no_branch_of_a_child(PERF_SAMPLE_BRANCH_CALL_STACK);
 }
 
+/* The task then has room for a saved stack, and the driver takes another path to empty the LBR. */
+TEST(context_switch_empties_it_beside_a_disabled_call_stack)
+{
+	struct event disabled;
+
+	init_lbr(&disabled, PERF_SAMPLE_BRANCH_CALL_STACK);
+	need_skylake_lbr();
+	ASSERT_OK(event_open(&disabled));
+	expect_no_branch_of_a_child(PERF_SAMPLE_BRANCH_ANY);
+}
+
 TEST(call_stack_survives_a_context_switch)
 {
 	struct child *child;
