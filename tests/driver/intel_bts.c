@@ -5,6 +5,32 @@
 #include "tests/common/intel_lbr.h"
 #include "tests/common/x86.h"
 
+static bool cpuinfo_has(const char *flag)
+{
+	FILE *file = must(fopen("/proc/cpuinfo", "re"));
+	char word[64];
+	bool found = false;
+
+	while (!found && fscanf(file, "%63s", word) == 1)
+		found = !strcmp(word, flag);
+	fclose(file);
+	return found;
+}
+
+/* The other cases skip without intel_bts, so a driver that loses BTS must fail here. */
+TEST(opens_if_the_cpu_has_it)
+{
+	struct event e;
+
+	event_init_source(&e, &source_branches);
+	if (!core_is(INTEL_CORES))
+		case_skip("needs Skylake, Sapphire Rapids or Alder Lake");
+	REQUIRE(intrusive);
+	e.attr.sample_period = 1;
+	EXPECT_ERRNO(event_open(&e), cpuinfo_has("bts") && cpuinfo_has("dtes64") ? 0 : EOPNOTSUPP,
+		     "BTS opens exactly if /proc/cpuinfo lists it");
+}
+
 FIXTURE(bts)
 {
 	struct event e, tracer;

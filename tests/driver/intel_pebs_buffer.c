@@ -7,8 +7,8 @@
 #include "tests/common/x86.h"
 
 #define PERIODS 8
-/* The driver's 64 KB have room for 327 of Skylake's records, less one for each counter. */
-#define SKYLAKE_RECORDS 320
+/* The driver's 64 KB have room for 327 of Skylake's records, less one for each of 8 counters. */
+#define SKYLAKE_RECORDS 319
 
 FIXTURE(buffer)
 {
@@ -182,7 +182,7 @@ TEST_F(buffer, each_cpu_has_its_own)
 	child_begin_call(child, sample_some_periods, e);
 	/* A sleep would drain the buffer. */
 	work_periods(e, 8 * PERIODS);
-	expect_periods(e, &self->ring, 9 * PERIODS + 1, "a CPU has its own records");
+	expect_periods(e, &self->ring, 9 * PERIODS, "a CPU has its own records");
 	child_end_call(child);
 }
 
