@@ -5,6 +5,10 @@
 #include "tests/common/x86.h"
 
 #define PERIODS 8
+/* More than the stack frames between a case and its workload. */
+#define MAX_FRAMES_SIZE 65536
+/* PERF_REG_X86_SP */
+#define STACK_POINTER (1 << 7)
 /* PERF_REG_X86_CS and PERF_REG_X86_SS */
 #define SEGMENT_REGISTERS (3 << 10)
 
@@ -150,6 +154,25 @@ TEST_F(pmi, adds_the_segment_registers)
 	for (int i = 0; i < 2; i++)
 		EXPECT_VALUE(precise.sample.interrupted_registers.values.words[i], expected[i],
 			     "CS and SS, which no record has, come from an interrupt");
+}
+
+/* The large buffer is drained without an interrupt, so only the record has them. */
+TEST_F(pmi, is_not_needed_for_the_user_registers)
+{
+	u64 frame = (uintptr_t)__builtin_frame_address(0);
+
+	self->e.attr.sample_type |= PERF_SAMPLE_REGS_USER;
+	self->e.attr.sample_regs_user = STACK_POINTER;
+	for (int large = 0; large < 2; large++) {
+		struct record record;
+
+		self->e.attr.wakeup_events = !large;
+		record = first_sample(self->e, 2);
+		EXPECT_VALUE(record.sample.user_registers.values.words[0],
+			     between(frame - MAX_FRAMES_SIZE, frame),
+			     "a sample %s has the task's stack pointer",
+			     large ? "from the large buffer" : "from an interrupt");
+	}
 }
 
 TEST_F(pmi, instruction_has_no_weight_or_data_source)
