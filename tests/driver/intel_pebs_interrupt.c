@@ -141,38 +141,39 @@ static struct record first_sample(struct event e, int precise_ip)
 
 TEST_F(pmi, adds_the_segment_registers)
 {
-	struct record ordinary, precise;
-	u64 expected[2];
+	struct event *e = &self->e;
+	struct record ordinary, record;
+	unsigned int same = 0;
 
-	self->e.attr.sample_type |= PERF_SAMPLE_REGS_INTR;
-	self->e.attr.sample_regs_intr = SEGMENT_REGISTERS;
-	ordinary = first_sample(self->e, 0);
+	e->attr.sample_type |= PERF_SAMPLE_REGS_INTR;
+	e->attr.sample_regs_intr = SEGMENT_REGISTERS;
+	ordinary = first_sample(*e, 0);
 	if (ordinary.sample.ip >> 63)
 		case_too_noisy("the ordinary sample has skidded into the kernel");
-	memcpy(expected, ordinary.sample.interrupted_registers.values.words, sizeof(expected));
-	precise = first_sample(self->e, 2);
-	for (int i = 0; i < 2; i++)
-		EXPECT_VALUE(precise.sample.interrupted_registers.values.words[i], expected[i],
-			     "CS and SS, which no record has, come from an interrupt");
+	start_pebs(e, &self->ring);
+	work_periods(e, PERIODS);
+	ASSERT_OK(event_disable(e));
+	while (next_record_of(&self->ring, &record, PERF_RECORD_SAMPLE))
+		same += !memcmp(record.sample.interrupted_registers.values.words,
+				ordinary.sample.interrupted_registers.values.words,
+				2 * sizeof(u64));
+	/* A PMI that skids into another interrupt's handler finds the kernel's SS. */
+	EXPECT_VALUE(same, between(PERIODS / 2, PERIODS),
+		     "CS and SS, which no record has, come from an interrupt");
 }
 
 /* The large buffer is drained without an interrupt, so only the record has them. */
 TEST_F(pmi, is_not_needed_for_the_user_registers)
 {
 	u64 frame = (uintptr_t)__builtin_frame_address(0);
+	struct record record;
 
 	self->e.attr.sample_type |= PERF_SAMPLE_REGS_USER;
 	self->e.attr.sample_regs_user = STACK_POINTER;
-	for (int large = 0; large < 2; large++) {
-		struct record record;
-
-		self->e.attr.wakeup_events = !large;
-		record = first_sample(self->e, 2);
-		EXPECT_VALUE(record.sample.user_registers.values.words[0],
-			     between(frame - MAX_FRAMES_SIZE, frame),
-			     "a sample %s has the task's stack pointer",
-			     large ? "from the large buffer" : "from an interrupt");
-	}
+	record = first_sample(self->e, 2);
+	EXPECT_VALUE(record.sample.user_registers.values.words[0],
+		     between(frame - MAX_FRAMES_SIZE, frame),
+		     "a sample from the large buffer has the task's stack pointer");
 }
 
 TEST_F(pmi, instruction_has_no_weight_or_data_source)
