@@ -23,10 +23,6 @@ static inline int fail_with(int error)
 	return -1;
 }
 
-/* pmu_file_read() for a PMU's events directory, whose files Intel's hybrid driver pads with NULs. */
-int pmu_file_read_event(char *text, size_t size, const char *path, ...)
-	__attribute__((format(printf, 3, 4)));
-
 enum event_action {
 	/* Before the call that may make the event count. */
 	EVENT_STARTING,

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <fcntl.h>
-
 #include "lib/suite.h"
 #include "pmu/file.h"
 #include "tests/common/x86.h"
@@ -44,18 +42,21 @@ void make_raw(struct event *e, u64 config)
 	e->attr.config = config;
 }
 
-void make_generic(struct event *e, u64 config)
+static void make_bound(struct event *e, unsigned int type, u64 config)
 {
-	e->attr.type = PERF_TYPE_HARDWARE;
+	e->attr.type = type;
 	e->attr.config = config;
 	pmu_bind_generic(machine_pmus(), target_pmu(), &e->attr);
 }
 
+void make_generic(struct event *e, u64 config)
+{
+	make_bound(e, PERF_TYPE_HARDWARE, config);
+}
+
 void make_cache_event(struct event *e, u64 config)
 {
-	e->attr.type = PERF_TYPE_HW_CACHE;
-	e->attr.config = config;
-	pmu_bind_generic(machine_pmus(), target_pmu(), &e->attr);
+	make_bound(e, PERF_TYPE_HW_CACHE, config);
 }
 
 void open_enabled(struct event *e)
@@ -147,14 +148,10 @@ bool is_listed(const char *name)
 
 const struct perf_event_attr *listed_attr(const char *name)
 {
-	int fd = ASSERT_OK(open(xasprintf("%s/events/%s", target_pmu()->path, name), O_RDONLY));
 	const struct named_event *listed;
-	char terms[128] = "";
+	char terms[128];
 
-	/* Not pmu_file_read(): events_hybrid_sysfs_show() pads a small core's terms with NULs. */
-	ASSERT_OK(read(fd, terms, sizeof(terms) - 1));
-	close(fd);
-	terms[strcspn(terms, "\n")] = '\0';
+	ASSERT_OK(pmu_file_read_event(terms, sizeof(terms), "%s/events/%s", target_pmu()->path, name));
 	/* By its name, a hybrid PMU's event would be the generic one. */
 	listed = must(case_event(xasprintf("%s/%s/", target_pmu()->name, terms), NULL));
 	return &listed->event.attr;
