@@ -127,6 +127,17 @@ bool watchdog_may_hold(unsigned int n)
 	       strstr(text, "nmi_watchdog=r");
 }
 
+void stop_watchdog_if_intrusive(void)
+{
+	if (settings.intrusive && nmi_watchdog_is_on())
+		ASSERT_OK(sysctl_set("nmi_watchdog", 0));
+}
+
+bool has_global_control(void)
+{
+	return arch_perfmon_version() >= 2 || cpuid_has_perfmon_v2();
+}
+
 void need_fixed_counters(unsigned int count)
 {
 	if (arch_fixed_counters() < count)
@@ -141,6 +152,19 @@ bool pmu_model_is(const char *name)
 	       !strcmp(text, name);
 }
 
+const char *const generic_names[PERF_COUNT_HW_MAX] = {
+	"cpu-cycles",
+	"instructions",
+	"cache-references",
+	"cache-misses",
+	"branch-instructions",
+	"branch-misses",
+	"bus-cycles",
+	"stalled-cycles-frontend",
+	"stalled-cycles-backend",
+	"ref-cycles",
+};
+
 bool is_listed(const char *name)
 {
 	return pmu_file_exists("%s/events/%s", target_pmu()->path, name);
@@ -151,7 +175,8 @@ const struct perf_event_attr *listed_attr(const char *name)
 	const struct named_event *listed;
 	char terms[128];
 
-	ASSERT_OK(pmu_file_read_event(terms, sizeof(terms), "%s/events/%s", target_pmu()->path, name));
+	ASSERT_OK(pmu_file_read_event(terms, sizeof(terms), "%s/events/%s", target_pmu()->path,
+				      name));
 	/* By its name, a hybrid PMU's event would be the generic one. */
 	listed = must(case_event(xasprintf("%s/%s/", target_pmu()->name, terms), NULL));
 	return &listed->event.attr;

@@ -26,6 +26,8 @@
 #define FIXED_COUNTER(n) ((1 << 30 | (n)) + 1)
 /* Broadwell's limit_period, which is the longest. */
 #define MAX_SHORTEST_PERIOD 128
+/* One write starts or stops all counters. Stopping them one by one takes dozens of branches. */
+#define MAX_GLOBAL_SKEW 16
 
 /* The cores for which a test has rows from the manuals. Each is a bit, so that a row can name several. */
 enum core {
@@ -67,10 +69,16 @@ extern const u64 fixed_codes[4];
 unsigned int known_fixed_counters(void);
 /* Whether the NMI watchdog may be on this fixed counter. */
 bool watchdog_may_hold(unsigned int n);
+/* Turns the NMI watchdog off for this case, if that is intrusive. */
+void stop_watchdog_if_intrusive(void);
 /* Skips the case unless CPUID lists so many. */
 void need_fixed_counters(unsigned int count);
+/* Whether one register starts and stops all counters. */
+bool has_global_control(void);
 /* Whether the PMU's caps/pmu_name is @name. */
 bool pmu_model_is(const char *name);
+/* The generic events' names in sysfs. */
+extern const char *const generic_names[PERF_COUNT_HW_MAX];
 /* Whether the PMU has events/@name, and the attributes that this file describes. */
 bool is_listed(const char *name);
 const struct perf_event_attr *listed_attr(const char *name);

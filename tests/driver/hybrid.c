@@ -3,6 +3,7 @@
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "tests/common/hotplug.h"
+#include "tests/common/x86.h"
 
 FIXTURE(hybrid)
 {
@@ -74,6 +75,41 @@ TEST_F(hybrid, cpu_must_be_one_of_the_pmus)
 	self->other.attr.config = 0;
 	EXPECT_ERRNO(event_open_with_options(&self->other, 0, target_cpu(), -1), ENOENT,
 		     "a raw event cannot be bound to a CPU of another PMU");
+}
+
+TEST_F(hybrid, cpu_wide_event_needs_a_cpu_of_its_pmu)
+{
+	struct event cache = self->own;
+
+	target_need_x86_pmu();
+	source_need_cpu_wide(&source_instructions);
+	EXPECT_ERRNO(event_open_with_cpu(&self->own, self->other_cpu), ENOENT,
+		     "a CPU-wide event cannot be on a CPU of another PMU");
+	make_cache_event(&cache, CACHE_EVENT(L1D, READ, ACCESS));
+	if (event_open_with_cpu(&cache, target_cpu()))
+		case_skip("the driver has no cache events for this model");
+	EXPECT_ERRNO(event_open_with_cpu(&cache, self->other_cpu), ENOENT,
+		     "a cache event cannot be on a CPU of another PMU");
+}
+
+/* An event's PMU decides, and not the CPU that makes the call. */
+TEST_F(hybrid, group_is_validated_for_its_own_cores)
+{
+	unsigned int members[2];
+
+	target_need_x86_pmu();
+	for (int away = 0; away < 2; away++) {
+		struct event leader, sibling;
+
+		event_init_source(&leader, &source_instructions);
+		move_to_cpu(0, away ? self->other_cpu : target_cpu());
+		ASSERT_OK(event_open(&leader));
+		sibling = self->own;
+		for (members[away] = 1; members[away] < MAX_COUNTERS; members[away]++)
+			if (event_open_with_group(&sibling, leader.fd))
+				break;
+	}
+	EXPECT_VALUE(members[1], members[0], "as many members fit from any kind of core");
 }
 
 TEST_F(hybrid, group_has_one_kind_of_core)
@@ -173,6 +209,42 @@ TEST_F(hybrid, cpus_follow_hotplug)
 	EXPECT_THAT(!is_in_cpus(cpu), "an offline CPU leaves its PMU's cpus");
 	cpu_bring_online(cpu);
 	EXPECT_THAT(is_in_cpus(cpu), "a CPU that comes online joins its PMU's cpus");
+}
+
+/* The first CPU that comes back sets the PMU up again. */
+TEST_F(hybrid, pmu_outlasts_its_last_cpu)
+{
+	const struct cpu_mask *cpus = &self->other_pmu->cpus;
+	struct event *early = &self->other, late = *early;
+	char text[16];
+	int capacity;
+
+	target_need_x86_pmu();
+	REQUIRE(intrusive);
+	/* The boot CPU stays online. The case's run on that CPU's PMU does the rest. */
+	if (cpu_mask_has(cpus, 0)) {
+		EXPECT_THAT(!is_in_cpus(0), "the boot CPU has one PMU");
+		return;
+	}
+	if (cpu_mask_count(cpus) > MAX_UNDOS)
+		case_skip("needs a kind of core with no more than %d CPUs", MAX_UNDOS);
+	move_to_cpu(0, self->other_cpu);
+	capacity = ASSERT_OK(event_capacity(&late));
+	move_to_cpu(0, target_cpu());
+	ASSERT_OK(event_open(early));
+	for_each_cpu_in(cpu, cpus)
+		cpu_take_offline(cpu);
+	ASSERT_OK(pmu_file_read(text, sizeof(text), "%s/cpus", self->other_pmu->path));
+	EXPECT_VALUE(text, "", "a PMU without a CPU lists none");
+	EXPECT_THAT(event_open(&late), "a PMU without a CPU takes no event");
+	cpu_bring_online(self->other_cpu);
+	overhead_restart();
+	move_to_cpu(0, self->other_cpu);
+	source_work(&source_instructions, 1);
+	ASSERT_OK(event_read(early));
+	EXPECT_NOISY_COUNT(early, 1, "an event counts once its PMU has a CPU again");
+	event_close(early);
+	EXPECT_VALUE(ASSERT_OK(event_capacity(&late)), capacity, "the PMU has its counters again");
 }
 
 TEST_HARNESS_MAIN

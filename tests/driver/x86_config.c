@@ -119,25 +119,12 @@ TEST_F(config, freeze_on_smi_is_a_flag)
 
 TEST_F(config, generic_events_are_those_in_sysfs)
 {
-	static const char *const names[PERF_COUNT_HW_MAX] = {
-		"cpu-cycles",
-		"instructions",
-		"cache-references",
-		"cache-misses",
-		"branch-instructions",
-		"branch-misses",
-		"bus-cycles",
-		"stalled-cycles-frontend",
-		"stalled-cycles-backend",
-		"ref-cycles",
-	};
-
 	for (int i = 0; i < PERF_COUNT_HW_MAX; i++) {
-		bool listed = is_listed(names[i]);
+		bool listed = is_listed(generic_names[i]);
 
 		make_generic(&self->e, i);
 		EXPECT_ERRNO(event_open(&self->e), listed ? 0 : ENOENT,
-			     "%s opens exactly if sysfs lists it", names[i]);
+			     "%s opens exactly if sysfs lists it", generic_names[i]);
 		event_close(&self->e);
 	}
 	make_generic(&self->e, PERF_COUNT_HW_MAX);
@@ -271,6 +258,14 @@ TEST_F(config, xmm_registers_need_pebs)
 	self->e.attr.sample_regs_user = XMM0;
 	EXPECT_THAT(event_open(&self->e) && (errno == EINVAL || errno == EOPNOTSUPP),
 		    "sample_regs_user has no XMM registers");
+	if (!core_is(SKYLAKE))
+		return;
+	self->e.attr.precise_ip = 1;
+	self->e.attr.sample_type = PERF_SAMPLE_REGS_INTR;
+	self->e.attr.sample_regs_intr = XMM0;
+	self->e.attr.sample_regs_user = 0;
+	EXPECT_THAT(event_open(&self->e) && (errno == EINVAL || errno == EOPNOTSUPP),
+		    "Skylake's PEBS record has no XMM registers");
 }
 
 /* A group, or all of a core's events, shares two MSR_OFFCORE_RSP registers. */

@@ -11,6 +11,7 @@
 /* Each big core of a hybrid CPU has so many. */
 #define BIG_CORE_COUNTERS 8
 #define PERIODS 4
+#define AMD_EVENT_MASK 0xf000000ffULL
 /* Its bit in CPUID.0AH:EBX. */
 #define ARCH_EVENT_REF_CYCLES 2
 
@@ -167,8 +168,15 @@ TEST_F(x86, large_increment_takes_a_pair)
 
 TEST_F(x86, only_the_flops_event_takes_a_pair)
 {
-	/* With bit 8 of the event number, which lies apart. */
-	static const u64 codes[] = { AMD_FLOPS_CODE, AMD_FLOPS_CODE | 1ULL << 32, 0x0002 };
+	/* Event 3 with any umask and flags, then its neighbours. Bits 8 to 11 of the number lie apart. */
+	static const u64 codes[] = { AMD_FLOPS_CODE,
+				     0x0103,
+				     0x0803 | EVTSEL_CMASK(1),
+				     AMD_FLOPS_CODE | 1ULL << 32,
+				     AMD_FLOPS_CODE | 1ULL << 35,
+				     0x0002,
+				     0x0004,
+				     0x0083 };
 
 	if (!cpuid_is_zen())
 		case_skip("needs AMD's Zen");
@@ -182,7 +190,7 @@ TEST_F(x86, only_the_flops_event_takes_a_pair)
 		sibling.attr.disabled = 0;
 		while (count < MAX_COUNTERS && !event_open_with_group(&sibling, leader.fd))
 			count++;
-		EXPECT_VALUE(count, arch_counters() / (i ? 1 : 2),
+		EXPECT_VALUE(count, arch_counters() / ((codes[i] & AMD_EVENT_MASK) == 3 ? 2 : 1),
 			     "so many of event %#llx fit into a group", codes[i]);
 	}
 }
@@ -292,8 +300,7 @@ TEST_F(x86, each_fixed_counter_overflows)
 {
 	need_fixed_counters(1);
 	/* It may hold the counter of cycles or of reference cycles. */
-	if (settings.intrusive && nmi_watchdog_is_on())
-		ASSERT_OK(sysctl_set("nmi_watchdog", 0));
+	stop_watchdog_if_intrusive();
 	for (unsigned int n = 0; n < known_fixed_counters(); n++) {
 		struct ring ring;
 		struct event e;

@@ -137,9 +137,11 @@ TEST_F(events, zen_has_its_own_tables)
 	self->e.attr.type = PERF_TYPE_HW_CACHE;
 	self->e.attr.config = CACHE_EVENT(LL, READ, ACCESS);
 	EXPECT_ERRNO(event_open(&self->e), ENOENT, "Zen's last-level cache has a PMU of its own");
-	if (!cpuid_is_zen1())
-		EXPECT_VALUE(listed_attr("stalled-cycles-frontend")->config, 0xa9,
-			     "from Zen 2 on, the front end stalls when the op queue is empty");
+	if (!cpuid_is_zen1() &&
+	    EXPECT_VALUE(listed_attr("stalled-cycles-frontend")->config, 0xa9,
+			 "from Zen 2 on, the front end stalls when the op queue is empty"))
+		EXPECT_THAT(!is_listed("stalled-cycles-backend"),
+			    "and no event has the back end's stalls");
 }
 
 /* Unlike the offcore registers, these have no twin. */

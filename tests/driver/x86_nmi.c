@@ -9,8 +9,6 @@
 /* The distances between two overflows that are tried: up to more than an NMI's entry and skid. */
 #define DISTANCES 64
 #define DISTANCE_STEP 29
-/* One write starts or stops all counters. Stopping them one by one takes dozens of branches. */
-#define MAX_SKEW 16
 /* Half of the time for which AMD's driver waits for the NMI of a counter that has overflowed. */
 #define HALF_AN_NMI_WAIT (25 * USEC)
 /* Stopping a counter takes fewer accesses to the PMU than this, and a read() takes one. */
@@ -158,7 +156,7 @@ TEST(counters_stop_together)
 
 	source_use(&source_branches);
 	target_need_x86_pmu();
-	if (arch_perfmon_version() < 2 && !cpuid_has_perfmon_v2())
+	if (!has_global_control())
 		case_skip("needs a PMU with a global control register");
 	REQUIRE(kernel_counting);
 	group_init_source(members, 3, &source_branches);
@@ -172,11 +170,12 @@ TEST(counters_stop_together)
 		work_events(&source_branches, 2 * leader->attr.sample_period);
 		ASSERT_OK(event_disable(leader));
 		ASSERT_RECORD(&ring, &record, SAMPLE, "the workload generates a sample");
-		EXPECT_VALUE(values_of(leader, &record.sample.read, 2).value,
-			     around(values_of(leader, &record.sample.read, 1).value, MAX_SKEW),
-			     "the NMI handler stops all counters");
+		EXPECT_VALUE(
+			values_of(leader, &record.sample.read, 2).value,
+			around(values_of(leader, &record.sample.read, 1).value, MAX_GLOBAL_SKEW),
+			"the NMI handler stops all counters");
 		read_each(&members[1], 2);
-		EXPECT_RESULT(&members[2], value, around(members[1].result.value, MAX_SKEW),
+		EXPECT_RESULT(&members[2], value, around(members[1].result.value, MAX_GLOBAL_SKEW),
 			      "after an NMI, a disable still stops all counters at once");
 		count_records(&ring, PERF_RECORD_SAMPLE);
 	}
@@ -312,6 +311,84 @@ TEST(sample_has_a_new_period)
 		EXPECT_VALUE(record.sample.period, e.attr.sample_period,
 			     "a sample has the period of PERF_EVENT_IOC_PERIOD");
 	}
+}
+
+/* The handler fills one perf_sample_data after the other. */
+TEST(samples_of_one_nmi_are_apart)
+{
+	struct event members[2];
+	struct ring rings[2];
+
+	source_use(&source_instructions);
+	target_need_x86_pmu();
+	source_need_events(&source_instructions, 2);
+	for (int i = 0; i < 2; i++) {
+		event_init_sampler(&members[i], &source_instructions,
+				   PERF_SAMPLE_ID | PERF_SAMPLE_ADDR | PERF_SAMPLE_PERIOD |
+					   PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_WEIGHT);
+		members[i].attr.sample_period *= 1 + i;
+		members[i].attr.sample_max_stack = 1;
+		members[i].attr.exclude_callchain_user = i;
+		members[i].attr.disabled = !i;
+	}
+	group_open(members, 2);
+	for (int i = 0; i < 2; i++)
+		ring_attach(&rings[i], &members[i], RING_BYTES);
+	ASSERT_OK(event_enable(members));
+	work_until(members, PERIODS * members->attr.sample_period);
+	ASSERT_OK(event_disable(members));
+	for (int i = 0; i < 2; i++) {
+		struct record record;
+
+		ASSERT_RECORD(&rings[i], &record, SAMPLE, "each event overflows");
+		do {
+			EXPECT_VALUE(record.origin.id, id_of(&members[i]),
+				     "a sample has its event's id");
+			EXPECT_VALUE(record.sample.period, members[i].attr.sample_period,
+				     "a sample has its event's period");
+			EXPECT_VALUE(record.sample.callchain.count, i ? 0 : 2,
+				     "a sample has its event's callchain");
+			EXPECT_VALUE(record.sample.addr | record.sample.weight, 0,
+				     "an imprecise sample has no data address and no weight");
+		} while (next_record_of(&rings[i], &record, PERF_RECORD_SAMPLE));
+	}
+}
+
+/* Without a local APIC the driver refuses to sample, and the cases for that skip. */
+TEST(apic_allows_sampling)
+{
+	struct event e;
+
+	event_init_source(&e, &source_instructions);
+	target_need_x86_pmu();
+	if (cpu_mask_count(&machine_pmus()->online) < 2)
+		case_skip("needs a second CPU, as the witness of a local APIC");
+	e.attr.sample_period = SEC;
+	EXPECT_ERRNO(event_open(&e), 0, "a PMU with a local APIC can sample");
+}
+
+TEST(fast_interrupts_keep_the_sample_rate)
+{
+	/* An interrupt may then take a millisecond, in the mean of the last 128. */
+	const u64 rate = 990, percent = 99, stall = 100 * MSEC;
+	struct ring ring;
+	struct event e;
+	u64 begin;
+
+	event_init_sampler(&e, &source_instructions, 0);
+	target_need_x86_pmu();
+	ASSERT_OK(sysctl_set("perf_cpu_time_max_percent", percent));
+	ASSERT_OK(sysctl_set("perf_event_max_sample_rate", rate));
+	ASSERT_OK(event_open(&e));
+	ring_attach(&ring, &e, 1);
+	begin = wall_ns();
+	ASSERT_OK(event_enable(&e));
+	EXPECT_THAT(work_until_record(&e, &ring), "the event overflows");
+	ASSERT_OK(event_disable(&e));
+	if (wall_ns() - begin > stall)
+		case_too_noisy("a stall may have fallen into the interrupt");
+	EXPECT_VALUE(max_sample_rate(), rate,
+		     "only the handler's own time counts against perf_cpu_time_max_percent");
 }
 
 TEST_HARNESS_MAIN

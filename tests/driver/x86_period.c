@@ -12,6 +12,8 @@
 /* Some cores miss an overflow at the first event. */
 #define MIN_LOADED 2
 #define FREQUENCY 10ULL
+/* Haswell's limit_period for branches. Fewer than most cores retire before the NMI comes. */
+#define PERIOD_BELOW_SKID 32
 
 FIXTURE(period)
 {
@@ -32,14 +34,21 @@ FIXTURE_TEARDOWN(period)
 {
 }
 
+static u64 period_in_page(const struct event *e)
+{
+	const struct perf_event_mmap_page *page = e->mmap_buffer;
+
+	if (!index_of(e))
+		case_skip("another program holds the counters");
+	return (u64)page->offset % (1ULL << page->pmc_width);
+}
+
 static u64 loaded_period(struct event e)
 {
-	const struct perf_event_mmap_page *page = open_readable(&e);
 	u64 period;
 
-	if (!index_of(&e))
-		case_skip("another program holds the counters");
-	period = (u64)page->offset % (1ULL << page->pmc_width);
+	open_readable(&e);
+	period = period_in_page(&e);
 	event_close(&e);
 	return period;
 }
@@ -111,6 +120,80 @@ TEST_F(period, first_one_suits_the_frequency)
 	make_cache_event(e, CACHE_EVENT(L1I, READ, MISS));
 	cache = loaded_period(*e);
 	EXPECT_VALUE(cache, between(raw + 1, branches - 1), "a cache event lies between the two");
+}
+
+TEST_F(period, new_one_is_loaded_whole)
+{
+	static const u64 periods[] = { 4096, NARROW_MAX_PERIOD, MAX_SHORTEST_PERIOD, 1ULL << 30 };
+	struct event *e = &self->e;
+
+	open_readable(e);
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(periods); i++) {
+		u64 period = periods[i % ARRAY_SIZE(periods)];
+		bool stopped = i >= ARRAY_SIZE(periods);
+
+		if (stopped)
+			ASSERT_OK(event_disable(e));
+		ASSERT_OK(event_set_period(e, period));
+		if (stopped)
+			ASSERT_OK(event_enable(e));
+		EXPECT_VALUE(period_in_page(e), period, "PERF_EVENT_IOC_PERIOD loads the counter");
+		leave_cpu();
+		EXPECT_VALUE(period_in_page(e), period, "period_left has the new period too");
+	}
+}
+
+/*
+ * perf/x86: Fix low freqency setting issue
+ * perf/core: Fix low freq setting via IOC_PERIOD
+ */
+TEST_F(period, limits_do_not_apply_to_a_frequency)
+{
+	struct event *e = &self->e;
+
+	e->attr.freq = 1;
+	e->attr.sample_freq = 1;
+	for (int branches = 0; branches < 2; branches++) {
+		if (branches)
+			make_generic(e, PERF_COUNT_HW_BRANCH_INSTRUCTIONS);
+		if (!EXPECT_ERRNO(event_open(e), 0, "a frequency of 1 is no short period"))
+			continue;
+		EXPECT_ERRNO(event_set_period(e, 1), 0, "nor is it one for PERF_EVENT_IOC_PERIOD");
+		event_close(e);
+	}
+}
+
+static u64 count_at_overflow(struct event *e, struct ring *ring, bool dense)
+{
+	struct record record;
+
+	ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_REFRESH, 1));
+	if (dense)
+		for (u64 i = 0; i < source_branches.per_unit; i++)
+			asm volatile("");
+	else
+		source_work(&source_branches, 1);
+	ASSERT_RECORD(ring, &record, SAMPLE, "a period below the skid overflows");
+	return values_of(e, &record.sample.read, 0).value;
+}
+
+/* The first NMI skids past many branches, and the second past few. */
+TEST_F(period, starts_anew_after_a_longer_skid)
+{
+	struct ring ring;
+	struct event e;
+	u64 first, start;
+
+	event_init_sampler(&e, &source_branches, PERF_SAMPLE_READ);
+	e.attr.sample_period = PERIOD_BELOW_SKID;
+	ASSERT_OK(event_open(&e));
+	ring_attach(&ring, &e, 1);
+	first = count_at_overflow(&e, &ring, true);
+	start = first >= 2ULL * PERIOD_BELOW_SKID ? first : PERIOD_BELOW_SKID;
+	ASSERT_OK(event_disable(&e));
+	EXPECT_VALUE(count_at_overflow(&e, &ring, false),
+		     between(start + PERIOD_BELOW_SKID, first + source_branches.per_unit),
+		     "periods that the skid has passed are not made up for");
 }
 
 TEST_HARNESS_MAIN

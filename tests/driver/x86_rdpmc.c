@@ -2,6 +2,7 @@
 /* CR4.PCE lets a process execute RDPMC while it has an event mapped, or as sysfs says. */
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 #include "lib/test.h"
 #include "pmu/file.h"
@@ -71,6 +72,66 @@ TEST_F(rdpmc, needs_a_mapped_event)
 	EXPECT_THAT(has_access(), "access lasts while any event is mapped");
 	event_close(&second);
 	EXPECT_THAT(!has_access(), "the last munmap() revokes access");
+}
+
+static void *map_pages(const struct event *e, size_t pages)
+{
+	return mmap(NULL, pages * getpagesize(), PROT_READ, MAP_SHARED, e->fd, 0);
+}
+
+TEST_F(rdpmc, lasts_while_any_mapping_does)
+{
+	size_t size = getpagesize();
+	void *second;
+
+	set_policy(WHILE_MAPPED);
+	open_readable(&self->e);
+	second = map_pages(&self->e, 1);
+	ASSERT_OK(second);
+	ASSERT_OK(event_disable(&self->e));
+	EXPECT_THAT(has_access(), "a disabled event's mapping grants access");
+	event_close(&self->e);
+	EXPECT_THAT(has_access(), "a second mapping keeps it after close()");
+	second = mremap(second, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, fresh_page());
+	ASSERT_OK(second);
+	EXPECT_THAT(has_access(), "mremap() keeps it");
+	ASSERT_OK(munmap(second, size));
+	EXPECT_THAT(!has_access(), "the last munmap() of one event revokes access");
+}
+
+/* perf/core: Exit early on perf_mmap() fail */
+TEST_F(rdpmc, is_not_granted_by_a_failed_mmap)
+{
+	set_policy(WHILE_MAPPED);
+	open_readable(&self->e);
+	EXPECT_THAT(map_pages(&self->e, 2) == MAP_FAILED,
+		    "a second mapping has the first one's size");
+	event_close(&self->e);
+	EXPECT_THAT(!has_access(), "a failed mmap() leaves no access behind");
+}
+
+TEST_F(rdpmc, is_granted_by_each_kind_of_event)
+{
+	set_policy(WHILE_MAPPED);
+	source_need_cpu_wide(&source_instructions);
+	source_need_events(&source_instructions, 2);
+	require_result(source_probe_unshared(&source_instructions));
+	for (int kind = 0; kind < 8; kind++) {
+		bool samples = kind & 1, is_sibling = kind & 2;
+		struct event e = self->e, leader = e;
+		pid_t task = kind & 4 ? -1 : 0;
+
+		e.attr.sample_period = samples ? SEC : 0;
+		ASSERT_OK(event_open_with_options(&leader, task, target_cpu(), -1));
+		ASSERT_OK(event_open_with_options(&e, task, target_cpu(),
+						  is_sibling ? leader.fd : -1));
+		ASSERT_OK(event_map_page(&e));
+		EXPECT_THAT(has_access() && ((struct perf_event_mmap_page *)e.mmap_buffer)->index,
+			    "siblings, sampling and CPU-wide events grant access too");
+		event_close(&e);
+		event_close(&leader);
+		EXPECT_THAT(!has_access(), "their munmap() revokes it");
+	}
 }
 
 static atomic_int requests, replies;
@@ -151,6 +212,18 @@ TEST_F(rdpmc, follows_sysfs)
 	EXPECT_THAT(!has_access(), "rdpmc=0 denies access to a mapped event");
 }
 
+static void expect_policy(struct event e, enum policy policy)
+{
+	long seen;
+
+	ASSERT_OK(pmu_file_read_number(&seen, "%s/rdpmc", target_pmu()->path));
+	EXPECT_VALUE(seen, policy, "rdpmc reads back");
+	EXPECT_VALUE(has_access(), policy == ALWAYS, "only rdpmc=2 needs no event");
+	EXPECT_VALUE(!!open_readable(&e)->index, policy != NEVER, "only rdpmc=0 hides the index");
+	EXPECT_VALUE(has_access(), policy != NEVER, "only rdpmc=0 denies a mapped event");
+	event_close(&e);
+}
+
 TEST_F(rdpmc, follows_each_change_of_sysfs)
 {
 	/* Each policy comes after each one. */
@@ -160,19 +233,38 @@ TEST_F(rdpmc, follows_each_change_of_sysfs)
 	char *path = xasprintf("%s/rdpmc", target_pmu()->path);
 
 	for (size_t i = 0; i < ARRAY_SIZE(walk); i++) {
-		struct event e = self->e;
-		long seen;
-
 		ASSERT_OK(system_set(path, "%d", walk[i]));
-		ASSERT_OK(pmu_file_read_number(&seen, "%s", path));
-		EXPECT_VALUE(seen, walk[i], "rdpmc reads back");
-		EXPECT_VALUE(has_access(), walk[i] == ALWAYS, "only rdpmc=2 needs no event");
-		EXPECT_VALUE(!!open_readable(&e)->index, walk[i] != NEVER,
-			     "only rdpmc=0 hides the index");
-		EXPECT_VALUE(has_access(), walk[i] != NEVER, "only rdpmc=0 denies a mapped event");
-		event_close(&e);
+		expect_policy(self->e, walk[i]);
 	}
 	EXPECT_ERRNO(system_write(path, "on"), EINVAL, "rdpmc is a number");
+	EXPECT_ERRNO(system_write(path, "-1"), EINVAL, "rdpmc has no sign");
+	EXPECT_ERRNO(system_write(path, "3"), EINVAL, "rdpmc is 0, 1 or 2");
+	expect_policy(self->e, WHILE_MAPPED);
+}
+
+static void write_each_policy(void *path)
+{
+	static const char *const texts[] = { "0", "1", "2" };
+
+	for (size_t i = 0; i < 4 * ARRAY_SIZE(texts); i++)
+		ASSERT_OK(system_write(path, texts[i % ARRAY_SIZE(texts)]));
+}
+
+/* perf/x86: Serialize set_attr_rdpmc() */
+TEST_F(rdpmc, survives_concurrent_writes)
+{
+	char *path = xasprintf("%s/rdpmc", target_pmu()->path);
+	struct child *child = child_start();
+
+	ASSERT_OK(system_set(path, "%d", WHILE_MAPPED));
+	move_to_cpu(child->pid, target_other_cpu());
+	child_begin_call(child, write_each_policy, path);
+	write_each_policy(path);
+	child_end_call(child);
+	for (enum policy policy = NEVER; policy <= ALWAYS; policy++) {
+		set_policy(policy);
+		expect_policy(self->e, policy);
+	}
 }
 
 TEST_F(rdpmc, event_without_access_grants_none)
@@ -212,7 +304,8 @@ TEST_F(rdpmc, leaks_no_other_tasks_count)
 	set_policy(WHILE_MAPPED);
 	own = open_readable(&self->e)->index;
 	child_call(child, count_on_every_counter, NULL);
-	for (unsigned int index = 1; index <= arch_counters(); index++)
+	/* A big core has more than CPUID lists. */
+	for (unsigned int index = 1; index <= MAX(arch_counters(), capacity); index++)
 		nonzero += index != own && can_read(index, &raw) && raw;
 	/* Those beyond the capacity are in use. */
 	EXPECT_VALUE(nonzero, between(0, saturating_sub(arch_counters(), capacity)),
@@ -291,6 +384,26 @@ TEST_F(rdpmc, another_clock_has_no_time_zero)
 	event_use_clock(&self->e, CLOCK_MONOTONIC);
 	EXPECT_VALUE(open_readable(&self->e)->cap_user_time_zero, 0,
 		     "time_zero converts the TSC to the perf clock alone");
+}
+
+TEST_F(rdpmc, another_clock_keeps_time_offset)
+{
+	struct event *e = &self->e, plain = *e;
+	u64 before, user;
+
+	if (!open_readable(&plain)->cap_user_time || !index_of(&plain))
+		case_skip("no cap_user_time: user space cannot read the perf clock");
+	event_close(&plain);
+	event_use_clock(e, CLOCK_MONOTONIC);
+	EXPECT_VALUE(open_readable(e)->cap_user_time, 1, "use_clockid keeps cap_user_time");
+	source_work(&source_instructions, 1);
+	before = read_mark(e).enabled;
+	ASSERT_OK(event_read_user(e));
+	user = e->result.enabled;
+	ASSERT_OK(event_read(e));
+	EXPECT_VALUE(user,
+		     between(before - clock_drift(before), e->result.enabled + clock_drift(user)),
+		     "time_offset is by the perf clock, whichever the records have");
 }
 
 TEST_HARNESS_MAIN

@@ -109,6 +109,8 @@ static void hold_the_fixed_counter(void)
 {
 	struct event holder;
 
+	if (cpuid_is_zen())
+		return;
 	need_fixed_counters(1);
 	event_init_source(&holder, &source_instructions);
 	open_pinned(&holder);
@@ -117,12 +119,15 @@ static void hold_the_fixed_counter(void)
 /*
  * Moves a pinned event for instructions, which stays active. An event for branches has fewer counters
  * to choose from, and so takes the first. The next one for instructions makes it move back.
+ * On Zen, it is the FLOPs event that has fewer.
  */
 static void displace(int round)
 {
 	struct event e;
 
 	event_init_source(&e, round % 2 ? &source_instructions : &source_branches);
+	if (cpuid_is_zen() && !(round % 2))
+		make_raw(&e, AMD_FLOPS_CODE);
 	open_enabled(&e);
 	event_close(&e);
 }
@@ -171,6 +176,31 @@ TEST_F(schedule, moved_event_stays_throttled)
 				     "a move to another counter does not start a throttled event");
 		work_until_throttled(&e, &ring);
 	}
+}
+
+TEST_F(schedule, throttled_event_stops_no_other)
+{
+	struct event *events = self->events, e;
+	unsigned int others = self->capacity - 1;
+	struct ring ring;
+
+	event_init_high_rate(&e, &source_branches);
+	/* It gets a counter among theirs. */
+	for (unsigned int i = 0; i < others; i++) {
+		if (i == others / 2) {
+			e.attr.pinned = 1;
+			open_enabled(&e);
+		}
+		event_init_source(&events[i], &source_branches);
+		open_pinned(&events[i]);
+	}
+	throttle_at(&e, &ring, 2);
+	work_until_throttled(&e, &ring);
+	expect_each_to_count(events, others, ~0ULL);
+	/* This stops and starts the PMU. */
+	work_until_throttled(&e, &ring);
+	ASSERT_OK(event_disable(events));
+	expect_each_to_count(events, others, ~1ULL);
 }
 
 /* Each has four bits of one control register. */

@@ -3,6 +3,8 @@
  * The PMU's directory has the files for what CPUID lists, and no others. The cases for a feature
  * skip without its file, so a driver that loses one must fail here.
  */
+#include <fcntl.h>
+#include <glob.h>
 #include <sys/stat.h>
 
 #include "lib/test.h"
@@ -116,6 +118,61 @@ TEST_F(sysfs, only_root_changes_the_settings)
 		ASSERT_OK(stat(xasprintf("%s/%s", target_pmu()->path, names[i]), &status));
 		EXPECT_VALUE(status.st_mode & 0622, 0600, "only root may write %s", names[i]);
 	}
+}
+
+static glob_t files_in(const char *pattern)
+{
+	glob_t files;
+
+	if (glob(xasprintf("%s/%s", target_pmu()->path, pattern), 0, NULL, &files))
+		case_broken("the PMU's directory has no %s", pattern);
+	return files;
+}
+
+TEST_F(sysfs, anyone_reads_the_descriptions)
+{
+	static const char *const patterns[] = { "events/*", "format/*", "caps/*" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
+		glob_t files = files_in(patterns[i]);
+
+		for (char **path = files.gl_pathv; *path; path++) {
+			struct stat status;
+
+			ASSERT_OK(stat(*path, &status));
+			EXPECT_VALUE(status.st_mode & 0777, 0444, "%s is read-only for all", *path);
+		}
+	}
+}
+
+static void expect_bytes(const char *name, const char *expected)
+{
+	int fd = ASSERT_OK(open(xasprintf("%s/%s", target_pmu()->path, name), O_RDONLY));
+	char text[128] = "";
+
+	EXPECT_VALUE(read(fd, text, sizeof(text) - 1), strlen(expected), "%s is one line", name);
+	EXPECT_THAT(!strcmp(text, expected), "%s has no more than its value", name);
+	close(fd);
+}
+
+TEST_F(sysfs, generic_events_have_no_empty_term)
+{
+	for (int i = 0; i < PERF_COUNT_HW_MAX; i++) {
+		const char *name = generic_names[i], *terms;
+		u64 config;
+
+		if (!is_listed(name))
+			continue;
+		config = listed_attr(name)->config;
+		/* Intel's older cores count stalls with inv and cmask. */
+		if (config & (EVTSEL_INV | EVTSEL_CMASK(0xff)))
+			continue;
+		terms = xasprintf("event=0x%02llx", (config & 0xff) | (config >> 32) << 8);
+		if (config & 0xff00)
+			terms = xasprintf("%s,umask=0x%02llx", terms, config >> 8 & 0xff);
+		expect_bytes(xasprintf("events/%s", name), xasprintf("%s\n", terms));
+	}
+	expect_bytes("caps/max_precise", xasprintf("%ld\n", pmu_capability("max_precise")));
 }
 
 /* Only a driver that has found PERF_METRICS checks the flags of slots. */
