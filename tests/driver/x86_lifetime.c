@@ -129,6 +129,12 @@ TEST_F(lifetime, only_event_outlasts_each_other)
 		open_and_close(model, kind);
 		expect_to_sample(e, &ring, "an event samples after another is closed or refused");
 	}
+	/* Earlier steps may have left it below 0. */
+	model.attr.disabled = 1;
+	for (int i = 0; i < MAX_COUNTERS; i++) {
+		ASSERT_OK(event_open(&model));
+		expect_to_sample(e, &ring, "an event samples beside any number of others");
+	}
 }
 
 /* perf/x86/amd/core: Avoid register reset when CPU is dead */
