@@ -3,6 +3,8 @@
  * A counter starts at minus its period, which the user page's offset makes up for. So an event
  * that counts nothing shows there what the driver has loaded.
  */
+#include <sys/ioctl.h>
+
 #include "lib/fixture/newer.h"
 #include "lib/test.h"
 #include "tests/common/x86.h"
@@ -166,13 +168,16 @@ TEST_F(period, limits_do_not_apply_to_a_frequency)
 static u64 count_at_overflow(struct event *e, struct ring *ring, bool dense)
 {
 	struct record record;
+	int refreshed;
 
-	ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_REFRESH, 1));
+	/* The library's call and the check would fill a period with their own branches. */
+	refreshed = ioctl(e->fd, PERF_EVENT_IOC_REFRESH, 1);
 	if (dense)
 		for (u64 i = 0; i < source_branches.per_unit; i++)
 			asm volatile("");
 	else
-		source_work(&source_branches, 1);
+		work_loop(source_branches.per_unit);
+	ASSERT_OK(refreshed);
 	ASSERT_RECORD(ring, &record, SAMPLE, "a period below the skid overflows");
 	return values_of(e, &record.sample.read, 0).value;
 }
