@@ -7,6 +7,7 @@
 /* Scheduling one of these takes the kernel more than two branches. */
 #define FILLERS 200ULL
 #define ROUNDS 4
+#define PERIODS 8
 /* The distances from an overflow to a disable that are tried, up to more than an NMI's skid. */
 #define DISTANCES 24
 #define DISTANCE_STEP 37
@@ -161,6 +162,7 @@ TEST_F(transaction, cancel_forgets_a_precise_member)
 	struct event pinned[MAX_COUNTERS], group[3], prompt, batched;
 	unsigned int held;
 	struct ring ring;
+	u64 before;
 
 	need_pebs();
 	event_init_sampler(&batched, &source_instructions, PERF_SAMPLE_IP);
@@ -174,13 +176,14 @@ TEST_F(transaction, cancel_forgets_a_precise_member)
 		event_close(&pinned[--held]);
 	ASSERT_OK(event_open(&batched));
 	ring_attach(&ring, &batched, 1);
-	overhead_restart();
+	before = pmi_count();
 	ASSERT_OK(event_enable(&batched));
-	work_counted_loop(5 * batched.attr.sample_period / 2 / LOOP_INSTRUCTIONS);
-	EXPECT_NOISY(&batched, count_records(&ring, PERF_RECORD_SAMPLE),
-		     preemption_bound(exactly(0), 2), "a cancelled event leaves the buffer large");
+	work_counted_loop((2 * PERIODS + 1) * batched.attr.sample_period / 2 / LOOP_INSTRUCTIONS);
 	ASSERT_OK(event_disable(&batched));
-	EXPECT_VALUE(count_records(&ring, PERF_RECORD_SAMPLE), between(1, 2),
+	/* The watchdog may add one. The ring tells nothing: the cancel leaves a rotation pending. */
+	EXPECT_VALUE(pmi_count() - before, between(0, 1),
+		     "a cancelled event leaves the buffer large");
+	EXPECT_VALUE(count_records(&ring, PERF_RECORD_SAMPLE), between(PERIODS - 1, PERIODS),
 		     "the disable drains the records");
 }
 
