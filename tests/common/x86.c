@@ -199,3 +199,12 @@ u64 pmi_count(void)
 	fclose(file);
 	return count;
 }
+
+bool can_inherit_sample_read(void)
+{
+	struct event e;
+
+	event_init_sampler(&e, &source_page_faults, PERF_SAMPLE_READ | PERF_SAMPLE_TID);
+	e.attr.inherit = 1;
+	return !event_open(&e);
+}

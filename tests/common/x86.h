@@ -20,6 +20,12 @@
 #define SLOTS_CODE 0x0400
 /* Intel's mem-loads, from Sandy Bridge on. */
 #define LOAD_LATENCY_CODE 0x01cd
+/* The event by which KVM holds the LBR. */
+#define VIRTUAL_LBR_CODE 0x1b00
+/* Its bit in CPUID.0AH:EBX. */
+#define ARCH_EVENT_REF_CYCLES 2
+/* No core's clock exceeds its nominal frequency by more. */
+#define MAX_TURBO_RATIO 8
 /* Zen's large-increment event. */
 #define AMD_FLOPS_CODE 0xff03
 /* The user page's index: one more than what RDPMC takes. */
@@ -84,5 +90,7 @@ bool is_listed(const char *name);
 const struct perf_event_attr *listed_attr(const char *name);
 /* The target CPU's PMIs so far, from /proc/interrupts. */
 u64 pmi_count(void);
+/* This came in Linux 6.12, so it is a second witness for the drivers' features that are no newer. */
+bool can_inherit_sample_read(void);
 
 #endif

@@ -2,12 +2,9 @@
 /* A group takes as many of an event as Intel's lists give it counters. */
 #include "lib/test.h"
 #include "tests/common/caps.h"
-#include "tests/common/intel_witness.h"
 #include "tests/common/x86.h"
 
 #define ALL MAX_COUNTERS
-/* Its bit in CPUID.0AH:EBX. */
-#define ARCH_EVENT_REF_CYCLES 2
 
 struct row {
 	unsigned int cores;

@@ -3,9 +3,6 @@
 #include "lib/test.h"
 #include "tests/common/x86.h"
 
-/* No core's clock exceeds its nominal frequency by more. */
-#define MAX_TURBO_RATIO 8
-
 FIXTURE(fixed)
 {
 	struct event members[ARRAY_SIZE(fixed_codes)];

@@ -5,12 +5,9 @@
 #include "lib/test.h"
 #include "tests/common/caps.h"
 #include "tests/common/intel_lbr.h"
-#include "tests/common/intel_witness.h"
 #include "tests/common/x86.h"
 
 #define BRANCH(name) PERF_SAMPLE_BRANCH_##name
-/* The event by which KVM holds the LBR. */
-#define VIRTUAL_LBR_CODE 0x1b00
 /* A prime that is less than the NOPs of yield_in_a_call(). */
 #define NOP_PERIOD 15013
 

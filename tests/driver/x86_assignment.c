@@ -5,8 +5,6 @@
 
 #define SEED 1
 #define STEPS 200
-/* The event by which KVM holds the LBR. */
-#define VIRTUAL_LBR_CODE 0x1b00
 
 FIXTURE(assignment)
 {

@@ -9,8 +9,6 @@
 #define SYSTEM_CALLS 1000
 /* getppid() takes fewer instructions than this in user space, and more in the kernel. */
 #define SYSTEM_CALL_INSTRUCTIONS 30
-/* No core's clock exceeds its nominal frequency by more. */
-#define MAX_TURBO_RATIO 8
 /* PERF_REG_X86_XMM0, which takes two bits. */
 #define XMM0 (3ULL << 32)
 

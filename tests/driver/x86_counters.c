@@ -12,8 +12,6 @@
 #define BIG_CORE_COUNTERS 8
 #define PERIODS 4
 #define AMD_EVENT_MASK 0xf000000ffULL
-/* Its bit in CPUID.0AH:EBX. */
-#define ARCH_EVENT_REF_CYCLES 2
 
 FIXTURE(x86)
 {

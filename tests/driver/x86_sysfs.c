@@ -249,16 +249,6 @@ TEST_F(sysfs, scales_follow_any_thread)
 	expect_text("events/topdown-recovery-bubbles.scale", any ? "2" : "4");
 }
 
-/* A later addition than Zen 4's ref-cycles, so a kernel that has it must have them. */
-static bool can_inherit_sample_read(void)
-{
-	struct event e;
-
-	event_init_sampler(&e, &source_page_faults, PERF_SAMPLE_READ | PERF_SAMPLE_TID);
-	e.attr.inherit = 1;
-	return !event_open(&e);
-}
-
 /* perf/x86/amd/core: Define a proper ref-cycles event for Zen 4 and later */
 TEST_F(sysfs, ref_cycles_come_with_zen4)
 {
