@@ -307,4 +307,29 @@ TEST_F(arm, page_tells_all_of_the_timer)
 			    "time_mask is a contiguous mask of more than 32 bits");
 }
 
+/* The filter bits share a register with the event code. */
+TEST_F(arm, code_does_not_reach_the_filter)
+{
+	self->e.attr.config |= 0xffff0000;
+	ASSERT_OK(event_open(&self->e));
+	source_work(&source_instructions, 1);
+	ASSERT_OK(event_read(&self->e));
+	EXPECT_NOISY_COUNT(&self->e, 1, "config bits beyond format/event are ignored");
+}
+
+/* Documentation/arch/arm64/perf.rst. A guest's kernel is the host of its own tasks. */
+TEST_F(arm, own_tasks_are_the_host)
+{
+	struct event events[2] = { self->e, self->e }, *host = events, *guest = events + 1;
+
+	host->attr.exclude_guest = guest->attr.exclude_host = 1;
+	host->attr.exclude_host = guest->attr.exclude_guest = 0;
+	ASSERT_OK(event_open(host));
+	ASSERT_OK(event_open(guest));
+	source_work(&source_instructions, 1);
+	read_each(events, 2);
+	EXPECT_NOISY_COUNT(host, 1, "exclude_guest counts the host's user space");
+	EXPECT_RESULT(guest, value, 0, "exclude_host does not count the host's user space");
+}
+
 TEST_HARNESS_MAIN

@@ -131,4 +131,36 @@ TEST_F(order, disabled_member_keeps_its_place)
 				   "member %d has its own count", i);
 }
 
+static void expect_sampled_members(struct event *sampler, struct ring *ring, unsigned int count)
+{
+	struct record record;
+
+	sample_load(sampler, fresh_page(), 0);
+	ASSERT_RECORD(ring, &record, SAMPLE, "a page fault generates a sample");
+	EXPECT_VALUE(record.sample.read.members, count, "a sample has the group's present members");
+}
+
+/* The size of a sample is computed ahead, for each member, whenever the group changes. */
+TEST(samples_follow_the_group)
+{
+	for (int index = 0; index < 2; index++) {
+		struct event members[3], *sampler = &members[index];
+		struct ring ring;
+
+		group_init_source(members, 3, &source_page_faults);
+		members->attr.disabled = 0;
+		sampler->attr.disabled = 1;
+		sampler->attr.sample_period = 1;
+		sampler->attr.sample_type = PERF_SAMPLE_READ;
+		sampler->attr.read_format |= PERF_FORMAT_GROUP;
+		group_open(members, 2);
+		ring_attach(&ring, sampler, 1);
+		expect_sampled_members(sampler, &ring, 2);
+		ASSERT_OK(event_open_with_group(&members[2], members->fd));
+		expect_sampled_members(sampler, &ring, 3);
+		event_close(&members[2]);
+		expect_sampled_members(sampler, &ring, 2);
+	}
+}
+
 TEST_HARNESS_MAIN

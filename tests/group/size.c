@@ -47,6 +47,28 @@ TEST_F(counters, one_too_many)
 		EXPECT_NOISY_COUNT(&members[i], 1, "a full group counts after a failed open");
 }
 
+TEST_F(counters, software_members_take_none)
+{
+	unsigned int capacity = source_capacity(variant->source);
+	struct event members[MAX_COUNTERS], leader, software;
+
+	group_init_source(members, capacity, variant->source);
+	event_init_source(&leader, &source_page_faults);
+	leader.attr.disabled = members->attr.disabled = 0;
+	software = leader;
+	ASSERT_OK(event_open(&leader));
+	for (unsigned int i = 0; i < capacity; i++) {
+		ASSERT_OK(event_open_with_group(&software, leader.fd));
+		if (!EXPECT_ERRNO(event_open_with_group(&members[i], leader.fd), 0,
+				  "software members do not count against a group's counters"))
+			return;
+	}
+	source_work(variant->source, 1);
+	read_each(members, capacity);
+	for (unsigned int i = 0; i < capacity; i++)
+		EXPECT_NOISY_COUNT(&members[i], 1, "a full group with software members counts");
+}
+
 TEST_F(counters, oversized_group_does_not_break_fork)
 {
 	struct event members[MAX_COUNTERS];

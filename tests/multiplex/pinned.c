@@ -183,4 +183,64 @@ TEST_F(pinned, in_a_child)
 	EXPECT_VALUE(inactive_ns(mux->events), 0, "an inherited event keeps attr.pinned");
 }
 
+/* The other pinned events are not inherited, so the child has free counters. */
+TEST_F(pinned, error_is_inherited_as_disabled)
+{
+	struct event *late = &self->pinned;
+	struct child *child;
+
+	source_need_events(variant->source, self->counters);
+	pin_every_counter(&self->mux, variant->source);
+	late->attr.inherit = 1;
+	late->attr.disabled = 0;
+	ASSERT_OK(event_open(late));
+	EXPECT_ERRNO(event_read(late), ENODATA, "a pinned event without a counter goes into error");
+	child = child_start();
+	child_work(child, variant->source, 2);
+
+	mux_disable(&self->mux);
+	overhead_restart();
+	ASSERT_OK(event_enable(late));
+	child_work(child, variant->source, 1);
+	ASSERT_OK(event_read(late));
+	EXPECT_NOISY_COUNT(late, 1, "an event in error is inherited disabled, and can be enabled");
+}
+
+/* The events that are bound to the other CPU are older, so they come first there. */
+TEST_F(pinned, error_after_a_migration_keeps_the_count)
+{
+	struct event *e = &self->pinned, sibling;
+	struct mux *mux = &self->mux;
+	int other = target_other_cpu();
+	struct event_result mark;
+
+	source_need_events(variant->source, self->counters);
+	mux_init(mux, variant->source, MAX_COUNTERS);
+	for (unsigned int i = 0; i < mux->count; i++) {
+		mux->events[i].attr.pinned = 1;
+		ASSERT_OK(event_open_with_options(&mux->events[i], 0, other, -1));
+	}
+	event_init_source(&sibling, &source_task_clock);
+	sibling.attr.disabled = 0;
+	ASSERT_OK(event_open(e));
+	ASSERT_OK(event_open_with_group(&sibling, e->fd));
+	overhead_restart();
+	ASSERT_OK(event_enable(e));
+	source_work(variant->source, 1);
+
+	move_to_cpu(0, other);
+	move_to_cpu(0, target_cpu());
+	EXPECT_ERRNO(event_read(e), ENODATA, "the error state outlasts the CPU that caused it");
+	ASSERT_OK(event_read(&sibling));
+	mark = sibling.result;
+	source_work(variant->source, 1);
+	ASSERT_OK(event_read(&sibling));
+	EXPECT_FROZEN(&sibling, mark, "a sibling's times stop while its leader is in error");
+
+	ASSERT_OK(event_enable(e));
+	source_work(variant->source, 1);
+	ASSERT_OK(event_read(e));
+	EXPECT_NOISY_COUNT(e, 2, "an event keeps its count through the error state");
+}
+
 TEST_HARNESS_MAIN

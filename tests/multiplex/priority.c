@@ -73,6 +73,53 @@ TEST_F(priority, late_event_gets_a_counter)
 		     "a higher-priority event counts the whole workload");
 }
 
+TEST_F(priority, enabled_event_gets_a_counter)
+{
+	struct event high = self->low.events[0];
+
+	high.attr.disabled = 1;
+	for (unsigned int i = 0; i < self->low.count; i++)
+		open_as(&self->low.events[i], variant->low.cpu_wide, variant->low.pinned);
+	open_as(&high, variant->high.cpu_wide, variant->high.pinned);
+	ASSERT_OK(event_enable(&high));
+	source_work(&source_instructions, 1);
+	ASSERT_OK(event_read(&high));
+	EXPECT_RESULT(&high, running, MAX(high.result.enabled, 1),
+		      "a higher-priority event is scheduled as soon as it is enabled");
+}
+
+static void pin_at_exec(bool over_cpu_wide)
+{
+	struct child *child;
+	struct event pinned;
+	struct mux mux;
+
+	REQUIRE(multiplex);
+	mux_init(&mux, &source_instructions, source_capacity(&source_instructions));
+	child = child_start();
+	pinned = mux.events[0];
+	pinned.attr.pinned = pinned.attr.disabled = pinned.attr.enable_on_exec = 1;
+	ASSERT_OK(event_open_with_pid(&pinned, child->pid));
+	for (unsigned int i = 0; i < mux.count; i++)
+		ASSERT_OK(event_open_with_options(&mux.events[i], over_cpu_wide ? -1 : child->pid,
+						  target_cpu(), -1));
+	child_exec(child);
+	if (EXPECT_ERRNO(event_read(&pinned), 0, "exec gives a pinned event a counter"))
+		EXPECT_RESULT(&pinned, running, MAX(pinned.result.enabled, 1),
+			      "a pinned event preempts flexible ones when exec enables it");
+}
+
+TEST(exec_pins_over_task_flexible)
+{
+	pin_at_exec(false);
+}
+
+TEST(exec_pins_over_cpu_flexible)
+{
+	REQUIRE(cpu_wide);
+	pin_at_exec(true);
+}
+
 /* The CPU-wide events take every counter while the task sleeps. */
 TEST(pinned_event_wakes_to_a_counter)
 {

@@ -93,4 +93,35 @@ TEST(hangs_up_after_the_last_heir)
 	finish_with_a_reader(grandchild, &e);
 }
 
+#define IOCTL_SOURCES(X, f) X(f, instructions) X(f, page_faults) X(f, cpu_clock)
+SOURCE_FIXTURE(exited, IOCTL_SOURCES);
+
+/* A tool cannot know that the task is still alive when it makes its call. */
+TEST_F(exited, takes_each_ioctl)
+{
+	struct child *child = child_start();
+	struct event_result mark;
+	struct event e;
+
+	event_init_sampler(&e, variant->source, 0);
+	e.attr.sample_period = 1ULL << 30;
+	ASSERT_OK(event_open_with_pid(&e, child->pid));
+	ASSERT_OK(event_enable(&e));
+	child_work(child, variant->source, 1);
+	child_finish(child);
+	mark = read_mark(&e);
+
+	EXPECT_ERRNO(event_set_period(&e, 1ULL << 29), 0, "PERF_EVENT_IOC_PERIOD works after exit");
+	EXPECT_ERRNO(event_ioctl(&e, PERF_EVENT_IOC_REFRESH, 1), 0,
+		     "PERF_EVENT_IOC_REFRESH works after exit");
+	source_work(variant->source, 1);
+	ASSERT_OK(event_read(&e));
+	EXPECT_FROZEN(&e, mark, "no ioctl restarts an event after its task exits");
+
+	mark.value = 0;
+	ASSERT_OK(event_reset(&e));
+	ASSERT_OK(event_read(&e));
+	EXPECT_FROZEN(&e, mark, "PERF_EVENT_IOC_RESET clears only the count after exit");
+}
+
 TEST_HARNESS_MAIN

@@ -30,4 +30,21 @@ TEST_F(owner, may_end_first)
 	event_close(&e);
 }
 
+TEST_F(owner, is_not_needed_to_inherit)
+{
+	struct child *thread = child_start_thread(), *child;
+	struct event e;
+
+	event_init_source(&e, variant->source);
+	e.attr.inherit = 1;
+	child_call(thread, open_for_the_main_thread, &e);
+	child_finish(thread);
+	prevent_context_swap();
+	child = child_start_thread();
+	ASSERT_OK(event_enable(&e));
+	child_work(child, variant->source, 1);
+	ASSERT_OK(event_read(&e));
+	EXPECT_NOISY_COUNT(&e, 1, "an event is inherited after its owner exits");
+}
+
 TEST_HARNESS_MAIN

@@ -117,4 +117,70 @@ TEST_F(swap, close_takes_the_childs_copy)
 	EXPECT_NOISY_COUNT(events, 1, "close() frees the counters of inherited events");
 }
 
+/* The child lacks @e, so its context is no clone, though it has inherited another event. */
+static void leave_one_event_behind(struct event *e)
+{
+	const struct source *source = source_of(e);
+	struct child *child;
+
+	open_inherited(source);
+	ASSERT_OK(event_open(e));
+	child = child_start();
+	overhead_restart();
+	ASSERT_OK(event_enable(e));
+	for (int round = 0; round < 2; round++) {
+		child_work(child, source, 2);
+		source_work(source, 1);
+	}
+	ASSERT_OK(event_read(e));
+	EXPECT_NOISY_COUNT(e, 2, "an event that was not inherited stays with its task");
+}
+
+TEST_F(swap, process_lacks_an_event_for_threads)
+{
+	struct event e;
+
+	event_init_source(&e, variant->source);
+	e.attr.inherit = e.attr.inherit_thread = 1;
+	leave_one_event_behind(&e);
+}
+
+TEST_F(swap, child_lacks_a_pinned_event)
+{
+	struct event e;
+
+	event_init_source(&e, variant->source);
+	e.attr.pinned = 1;
+	leave_one_event_behind(&e);
+}
+
+static void start_thread(void *thread)
+{
+	*(struct child **)thread = child_start_thread();
+}
+
+/* A grandchild's context is a clone of the generation that its parent inherited. */
+TEST_F(swap, grandchild_lacks_a_later_event)
+{
+	struct child *child, *grandchild;
+	struct event e;
+
+	open_inherited(variant->source);
+	child = child_start_thread();
+	event_init_source(&e, variant->source);
+	e.attr.inherit = 1;
+	ASSERT_OK(event_open(&e));
+	child_call(child, start_thread, &grandchild);
+
+	overhead_restart();
+	ASSERT_OK(event_enable(&e));
+	for (int round = 0; round < 2; round++) {
+		child_work(grandchild, variant->source, 2);
+		source_work(variant->source, 1);
+	}
+	ASSERT_OK(event_read(&e));
+	EXPECT_NOISY_COUNT(&e, 2,
+			   "an event opened after fork does not count that child's children");
+}
+
 TEST_HARNESS_MAIN
