@@ -27,8 +27,8 @@ FIXTURE_TEARDOWN(trigger)
 static void expect_no_effect(FIXTURE_DATA(trigger) * self, const char *what)
 {
 	struct event *e = &self->to_remove;
-	struct event_result mark = read_mark(e);
 	u64 switches = context_switches();
+	struct event_result mark = read_mark(e);
 	struct bound bound;
 
 	source_work(&source_page_faults, 1);
