@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The kernel suspends rotation while it forks. It resumes however the fork ends, in both tasks. */
-#include <sched.h>
-
 #include "lib/fixture/multiplex.h"
 #include "lib/test.h"
 #include "tests/common/oversized.h"
@@ -50,18 +48,10 @@ TEST_F(forked, in_the_child)
 	child_call(child_start(), expect_rotation, &self->mux);
 }
 
-static int exit_at_once(void *unused)
-{
-	return 0;
-}
-
-/* The kernel stores the pidfd after the child has inherited its events. */
 TEST_F(forked, after_a_late_failure)
 {
-	char stack[4096] __attribute__((aligned(16)));
-
-	EXPECT_ERRNO(clone(exit_at_once, stack + sizeof(stack), CLONE_PIDFD | SIGCHLD, NULL, NULL),
-		     EFAULT, "a fork that fails after inheriting events keeps its errno");
+	EXPECT_ERRNO(fork_and_fail_late(), EFAULT,
+		     "a fork that fails after inheriting events keeps its errno");
 	expect_rotation(&self->mux);
 }
 

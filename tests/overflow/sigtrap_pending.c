@@ -94,13 +94,6 @@ TEST_F(pending, at_exit)
 	expect_overflow(&self->e);
 }
 
-/* Its next exec then removes all of its events, as that of a set-group-ID program does. */
-static void change_real_gid(void *unused)
-{
-	if (setresgid(NOBODY, -1, -1))
-		case_skip("root cannot change its group: needs CONFIG_MULTIUSER and CAP_SETGID");
-}
-
 static void exec_with_pending(FIXTURE_DATA(pending) * self, bool opens_it_itself, bool privileged)
 {
 	event_init_source(&self->e, &source_page_faults);
@@ -109,7 +102,7 @@ static void exec_with_pending(FIXTURE_DATA(pending) * self, bool opens_it_itself
 	self->child = child_start();
 	child_make_exec_fault(self->child);
 	if (privileged)
-		child_call(self->child, change_real_gid, NULL);
+		child_make_exec_privileged(self->child);
 	open_for_child(self, opens_it_itself);
 	child_exec(self->child);
 	EXPECT_ERRNO(kill(self->child->pid, 0), 0, "a pending SIGTRAP spares the new program");

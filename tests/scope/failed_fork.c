@@ -1,24 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A fork that fails after the child has inherited its events leaves no trace in the parent's. */
 #include <poll.h>
-#include <sched.h>
 
 #include "lib/test.h"
 
 SOURCE_FIXTURE(failed, DISCRETE_SOURCES);
 
-static int exit_at_once(void *unused)
-{
-	return 0;
-}
-
-/* The kernel stores the pidfd after the child has inherited its events. */
 static void fail_to_fork(void *unused)
 {
-	char stack[4096] __attribute__((aligned(16)));
-
-	EXPECT_ERRNO(clone(exit_at_once, stack + sizeof(stack), CLONE_PIDFD | SIGCHLD, NULL, NULL),
-		     EFAULT, "CLONE_PIDFD needs an address");
+	EXPECT_ERRNO(fork_and_fail_late(), EFAULT, "CLONE_PIDFD needs an address");
 }
 
 TEST_F(failed, leaves_no_trace)

@@ -31,12 +31,6 @@ FIXTURE_TEARDOWN(privileged)
 {
 }
 
-static void differ_from_effective_gid(void *unused)
-{
-	if (setresgid(getegid() == NOBODY ? NOBODY - 1 : NOBODY, -1, -1))
-		case_skip("needs CONFIG_MULTIUSER and CAP_SETGID");
-}
-
 /* perf: Disable monitoring on setuid processes for regular users */
 TEST_F(privileged, ends_its_events)
 {
@@ -49,7 +43,7 @@ TEST_F(privileged, ends_its_events)
 	ASSERT_OK(event_open_with_pid(e, child->pid));
 	ASSERT_OK(event_open_with_pid(&on_exec, child->pid));
 	ring_attach(&ring, e, 1);
-	child_call(child, differ_from_effective_gid, NULL);
+	child_make_exec_privileged(child);
 	ASSERT_OK(event_enable(e));
 	child_work_and_exec(child, variant->source, 1);
 	ASSERT_OK(event_read(e));
@@ -75,7 +69,7 @@ TEST_F(privileged, ends_only_its_inherited_events)
 	ASSERT_OK(event_open(e));
 	prevent_context_swap();
 	child = child_start();
-	child_call(child, differ_from_effective_gid, NULL);
+	child_make_exec_privileged(child);
 	ASSERT_OK(event_enable(e));
 	child_work_and_exec(child, variant->source, 1);
 	ASSERT_OK(event_read(e));
@@ -98,7 +92,7 @@ TEST_F(privileged, takes_new_events)
 		case_skip("needs CAP_PERFMON");
 	event_init_dummy(&old);
 	ASSERT_OK(event_open_with_pid(&old, child->pid));
-	child_call(child, differ_from_effective_gid, NULL);
+	child_make_exec_privileged(child);
 	child_exec(child);
 	ASSERT_OK(event_open_with_pid(&self->e, child->pid));
 	overhead_restart();
