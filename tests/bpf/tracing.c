@@ -3,6 +3,7 @@
 #include "lib/fixture/bpf.h"
 #include "lib/source/trace.h"
 #include "lib/test.h"
+#include "tests/common/overflow.h"
 
 #define RENAME "task/task_rename"
 #define COOKIE 0xc00c1e0012345678ULL
@@ -159,6 +160,27 @@ TEST(tracepoint_lists_its_programs)
 	event_init_dummy(&dummy);
 	ASSERT_OK(event_open(&dummy));
 	EXPECT_ERRNO(query_programs(&dummy, &query, 1), EINVAL, "QUERY_BPF needs a tracepoint");
+}
+
+#define PROBE_SOURCES(X, f) X(f, uprobe) X(f, kprobe)
+OVERFLOW_FIXTURE(returning, PROBE_SOURCES);
+
+/* A return probe has its own handler, and takes a trap at the entry too. */
+TEST_F(returning, probe_runs_it_once)
+{
+	struct bpf_program program;
+	struct event e;
+
+	event_init_source(&e, variant->source);
+	e.attr.config = PROBE_RETURN;
+	e.attr.disabled = 0;
+	bpf_load(&program, BPF_PROG_TYPE_KPROBE, BODY(note_cookie));
+	ASSERT_OK(event_open(&e));
+	ASSERT_OK(bpf_link(&program, &e, COOKIE));
+	expect_hits(&e, &program, true, true, "a return counts if the program returns 1");
+	EXPECT_VALUE(program.shared->result, COOKIE, "the program gets its link's cookie");
+	program.shared->verdict = 0;
+	expect_hits(&e, &program, true, false, "a return does not count if the program returns 0");
 }
 
 TEST_HARNESS_MAIN

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PERF_RECORD_MMAP2 names a file as the task that maps it sees it, so that a profiler can open it. */
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 
 #include "lib/test.h"
-#include "pmu/file.h"
 #include "tests/common/mapping.h"
+#include "tests/common/mounts.h"
 
 FIXTURE(file)
 {
@@ -16,16 +15,11 @@ FIXTURE(file)
 	struct ring ring;
 };
 
-/* Works in a tmpfs of its own at /tmp, which goes with the case. */
 FIXTURE_SETUP(file)
 {
 	event_init_dummy_with(&self->e, &(struct perf_event_attr) { .mmap_data = 1, .mmap2 = 1 });
 	REQUIRE(perf);
-	if (unshare(CLONE_NEWNS) || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL))
-		case_skip("needs a mount namespace: run as root");
-	if (mount("none", "/tmp", "tmpfs", 0, NULL))
-		case_skip("needs CONFIG_TMPFS and /tmp");
-	ASSERT_OK(chdir("/tmp"));
+	enter_private_tmpfs();
 	ASSERT_OK(event_open(&self->e));
 	ring_attach(&self->ring, &self->e, RING_BYTES);
 }
@@ -117,23 +111,36 @@ TEST_F(file, beyond_path_max)
 /* The mapping is of a backing file in one of the layers, which a container cannot see. */
 TEST_F(file, on_overlayfs)
 {
-	static const char *const directories[] = { "lower", "upper", "work", "merged" };
 	static const char rule[] = "filename is the path on overlayfs, not in its layer";
-	char filesystems[4096];
 
-	/* Otherwise mount() would load the module. */
-	ASSERT_OK(pmu_file_read(filesystems, sizeof(filesystems), "/proc/filesystems"));
-	if (!strstr(filesystems, "\toverlay"))
-		case_skip("needs CONFIG_OVERLAY_FS: modprobe overlay");
-	for (size_t i = 0; i < ARRAY_SIZE(directories); i++)
-		ASSERT_OK(mkdir(directories[i], 0700));
+	ASSERT_OK(mkdir("lower", 0700));
 	close(create("lower/old"));
-	if (mount("none", "merged", "overlay", 0, "lowerdir=lower,upperdir=upper,workdir=work"))
-		case_skip("needs permission to mount overlayfs on tmpfs");
+	mount_overlay();
 	expect_file(&self->ring, ASSERT_OK(open("merged/old", O_RDONLY)), here("merged/old"), rule);
 	/* Opening it for writing copies it up. */
 	expect_file(&self->ring, create("merged/old"), here("merged/old"), rule);
 	expect_file(&self->ring, create("merged/new"), here("merged/new"), rule);
+}
+
+/* It tells a file from an earlier one with the same inode number. */
+TEST_F(file, has_its_generation)
+{
+	union {
+		struct file_handle head;
+		char buffer[sizeof(struct file_handle) + MAX_HANDLE_SZ];
+	} handle = { { .handle_bytes = MAX_HANDLE_SZ } };
+	int fd = create("file"), mount_id, named;
+	__u32 generation;
+
+	named = name_to_handle_at(fd, "", &handle.head, &mount_id, AT_EMPTY_PATH);
+	if (named && (errno == ENOSYS || errno == EOPNOTSUPP || errno == EPERM))
+		case_skip(
+			"needs CONFIG_FHANDLE and CONFIG_TMPFS, and no seccomp filter on name_to_handle_at()");
+	ASSERT_OK(named);
+	/* A file handle of tmpfs starts with it. */
+	memcpy(&generation, handle.buffer + sizeof(handle.head), sizeof(generation));
+	EXPECT_VALUE(map(&self->ring, fd).mmap.inode_generation, generation,
+		     "MMAP2 has the inode's generation");
 }
 
 TEST_HARNESS_MAIN

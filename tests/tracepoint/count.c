@@ -2,6 +2,7 @@
 /* A tracepoint event counts each hit, and PERF_SAMPLE_RAW has the tracepoint's fields. */
 #include "lib/source/trace.h"
 #include "lib/test.h"
+#include "tests/common/raw.h"
 #include "tests/common/trace.h"
 
 #define RENAME "task/task_rename"
@@ -9,17 +10,6 @@
 TEST(obeys_the_general_rules)
 {
 	expect_trace_rules(&source_tracepoint);
-}
-
-static long raw_number(const struct record *record, const char *field, size_t size)
-{
-	size_t offset = tracepoint_field(RENAME, field);
-	const void *at = record->sample.raw.bytes + offset;
-
-	if (!EXPECT_VALUE(offset + size, between(0, record->sample.raw.count),
-			  "the raw data covers each field"))
-		case_stop();
-	return size == sizeof(short) ? *(const unsigned short *)at : *(const int *)at;
 }
 
 TEST(has_raw_data)
@@ -44,9 +34,11 @@ TEST(has_raw_data)
 				      "each sample_period generates a sample");
 			expect_sample_id(&events[i], &record,
 					 &(struct expected_sample_id) { .cpu = target_cpu() });
-			EXPECT_VALUE(raw_number(&record, " common_type;", sizeof(short)),
+			EXPECT_VALUE(raw_number(&record, tracepoint_field(RENAME, " common_type;"),
+						sizeof(short)),
 				     events[i].attr.config, "common_type is the tracepoint id");
-			EXPECT_VALUE(raw_number(&record, " common_pid;", sizeof(int)),
+			EXPECT_VALUE(raw_number(&record, tracepoint_field(RENAME, " common_pid;"),
+						sizeof(int)),
 				     between(1, INT_MAX), "common_pid is a valid pid");
 			EXPECT_VALUE(strtol((char *)record.sample.raw.bytes +
 						    tracepoint_field(RENAME, " newcomm["),

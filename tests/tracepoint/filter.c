@@ -2,9 +2,10 @@
 /* PERF_EVENT_IOC_SET_FILTER selects which tracepoint hits count, in inherited events too. */
 #include <sys/syscall.h>
 
-#include "lib/source/trace.h"
 #include "lib/require/privilege.h"
+#include "lib/source/trace.h"
 #include "lib/test.h"
+#include "tests/common/overflow.h"
 
 static int set_filter(struct event *e, const char *filter)
 {
@@ -106,6 +107,31 @@ TEST(has_no_programs_at_first)
 		case_skip("needs CONFIG_BPF_EVENTS and CAP_PERFMON");
 	ASSERT_OK(queried);
 	EXPECT_VALUE(query.head.prog_cnt, 0, "a new event has no BPF program");
+}
+
+#define PROBE_SOURCES(X, f) X(f, uprobe) X(f, kprobe)
+OVERFLOW_FIXTURE(probe, PROBE_SOURCES);
+
+/* These have PMUs of their own, and attr.config is no tracepoint id. */
+TEST_F(probe, takes_a_filter)
+{
+	const struct source *source = variant->source;
+	int other = target_other_cpu();
+	char filter[32];
+	struct event e;
+
+	REQUIRE(kernel_counting);
+	event_init_source(&e, source);
+	ASSERT_OK(event_open(&e));
+	snprintf(filter, sizeof(filter), "CPU == %d", other);
+	ASSERT_OK(set_filter(&e, filter));
+	ASSERT_OK(event_enable(&e));
+	source_work(source, 1);
+	move_to_cpu(0, other);
+	source_work(source, 2);
+	ASSERT_OK(event_read(&e));
+	EXPECT_RESULT(&e, value, 2 * source->per_unit,
+		      "only hits that match the filter are counted");
 }
 
 TEST_HARNESS_MAIN

@@ -111,4 +111,28 @@ TEST_F(caller, filters_on_a_kernel_string)
 		EXPECT_ERRNO(set_filter(e, "common_pid == 1"), 0, "a rejected filter is not kept");
 }
 
+/* It hits in the page fault handler, where reading user memory would fault again. */
+TEST(function_trace_is_restricted)
+{
+	struct event e;
+
+	/* An open that succeeds patches each function of the kernel. */
+	REQUIRE(intrusive);
+	REQUIRE(registers);
+	event_init_sampler(&e, &source_tracepoint, PERF_SAMPLE_CALLCHAIN);
+	e.attr.config = tracepoint_id("ftrace/function");
+	EXPECT_ERRNO(event_open(&e), EINVAL,
+		     "sampling ftrace:function needs exclude_callchain_user");
+	e.attr.exclude_callchain_user = 1;
+	e.attr.sample_type = PERF_SAMPLE_STACK_USER;
+	e.attr.sample_stack_user = sizeof(u64);
+	EXPECT_ERRNO(event_open(&e), EINVAL, "ftrace:function rejects PERF_SAMPLE_STACK_USER");
+
+	ASSERT_OK(sysctl_set("perf_event_paranoid", 0));
+	e.attr.sample_type = e.attr.sample_period = 0;
+	drop_privilege(0);
+	EXPECT_ERRNO(event_open(&e), EPERM,
+		     "counting ftrace:function needs perf_allow_tracepoint()");
+}
+
 TEST_HARNESS_MAIN

@@ -91,4 +91,99 @@ TEST(counts_in_weights)
 		     "a hit generates one sample per elapsed sample_period");
 }
 
+FIXTURE(woken)
+{
+	struct child *child;
+	/* It counts the wakeups of @child in this task. */
+	struct event waker;
+};
+
+/* Opens the event, disabled, and for the wakeups of the child alone. */
+static void open_wakeups(FIXTURE_DATA(woken) * self, struct event *e, pid_t pid, int cpu)
+{
+	char filter[32];
+
+	event_init_source(e, &source_tracepoint);
+	e->attr.config = tracepoint_id(WAKING);
+	ASSERT_OK(event_open_with_options(e, pid, cpu, -1));
+	snprintf(filter, sizeof(filter), "comm == \"%07u\"", self->child->pid);
+	ASSERT_OK(event_ioctl(e, PERF_EVENT_IOC_SET_FILTER, (uintptr_t)filter));
+}
+
+FIXTURE_SETUP(woken)
+{
+	source_need_time_to_close(&source_tracepoint);
+	source_use(&source_tracepoint);
+	self->child = child_start();
+	child_call(self->child, set_comm_to_pid, NULL);
+	open_wakeups(self, &self->waker, 0, target_cpu());
+	ASSERT_OK(event_enable(&self->waker));
+}
+
+FIXTURE_TEARDOWN(woken)
+{
+}
+
+static void wake_child(FIXTURE_DATA(woken) * self)
+{
+	child_await_sleep(self->child);
+	child_work(self->child, &source_tracepoint, 0);
+	ASSERT_OK(event_read(&self->waker));
+	EXPECT_RESULT(&self->waker, value, at_least(1), "sched_waking counts for the waker");
+}
+
+/* The kernel walks all groups of the woken task, and not the tracepoint's own list of events. */
+TEST_F(woken, task_counts_in_no_other_event)
+{
+	struct event renames[2], elsewhere;
+
+	open_wakeups(self, &elsewhere, self->child->pid, target_other_cpu());
+	ASSERT_OK(event_enable(&elsewhere));
+	for (int i = 0; i < 2; i++) {
+		event_init_source(&renames[i], &source_tracepoint);
+		renames[i].attr.disabled = 0;
+		ASSERT_OK(event_open_with_options(&renames[i], self->child->pid, target_cpu(),
+						  renames->fd));
+	}
+	wake_child(self);
+	read_each(renames, 2);
+	for (int i = 0; i < 2; i++)
+		EXPECT_RESULT(&renames[i], value, 0,
+			      "a wakeup does not count for another tracepoint");
+	ASSERT_OK(event_read(&elsewhere));
+	EXPECT_RESULT(&elsewhere, value, 0, "a wakeup does not count for another CPU");
+}
+
+TEST_F(woken, task_does_not_count_while_disabled)
+{
+	struct event e;
+
+	open_wakeups(self, &e, self->child->pid, target_cpu());
+	wake_child(self);
+	ASSERT_OK(event_read(&e));
+	EXPECT_RESULT(&e, value, 0, "a disabled event does not count its task's wakeups");
+}
+
+/* Its target is the running task, whose events are on the tracepoint's list already. */
+TEST(runtime_counts_once)
+{
+	struct event e;
+	u64 ns;
+
+	source_need_time_to_close(&source_tracepoint);
+	event_init_source(&e, &source_tracepoint);
+	e.attr.config = tracepoint_id(RUNTIME);
+	ASSERT_OK(event_open_with_options(&e, 0, target_cpu(), -1));
+	/* The first hit has all the runtime since the last context switch. */
+	ns = wall_ns();
+	leave_cpu();
+	ASSERT_OK(event_enable(&e));
+	work_spin(20 * RUNTIME_PERIOD);
+	leave_cpu();
+	ASSERT_OK(event_read(&e));
+	ns = wall_ns() - ns;
+	EXPECT_RESULT(&e, value, between(1, ns + clock_drift(ns)),
+		      "a hit that names the running task counts once");
+}
+
 TEST_HARNESS_MAIN

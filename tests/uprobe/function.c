@@ -114,4 +114,18 @@ TEST(refusals)
 	EXPECT_ERRNO(event_open(&good), EACCES, "a uprobe needs more than CAP_PERFMON");
 }
 
+TEST(path_has_limits)
+{
+	static char path[PATH_MAX + 1];
+	struct event e;
+
+	event_init_source(&e, &source_uprobe);
+	e.attr.uprobe_path = (uintptr_t)path;
+	EXPECT_ERRNO(event_open(&e), EINVAL, "uprobe_path must not be empty");
+	memset(path, '/', PATH_MAX);
+	EXPECT_ERRNO(event_open(&e), E2BIG, "uprobe_path must fit PATH_MAX");
+	e.attr.uprobe_path = 1;
+	EXPECT_ERRNO(event_open(&e), EFAULT, "a bad uprobe_path pointer is rejected");
+}
+
 TEST_HARNESS_MAIN
