@@ -10,6 +10,7 @@
 #include <sys/sysmacros.h>
 
 #include "lib/test.h"
+#include "pmu/file.h"
 #include "tests/common/mapping.h"
 
 typedef ElfW(Phdr) elf_segment;
@@ -236,6 +237,59 @@ TEST(each_event_has_its_own_format)
 			expect_sample_id(&events[i], &record,
 					 &(struct expected_sample_id) { getpid(), gettid() });
 	}
+}
+
+/* Takes the records up to one of a mapping that has @address. */
+static bool find_mapping(struct ring *ring, struct record *record, uintptr_t address)
+{
+	while (next_record(ring, record))
+		if (address - record->mmap.addr < record->mmap.length)
+			return true;
+	return false;
+}
+
+/* Neither goes through mmap() or mprotect(). */
+TEST_F(mapping, that_grows)
+{
+	unsigned long end = syscall(SYS_brk, 0), page = getpagesize();
+	uintptr_t new_end = roundup(end, page) + page;
+	struct record record;
+	char *start;
+
+	if ((unsigned long)syscall(SYS_brk, new_end) == end)
+		case_skip("the heap cannot grow: raise ulimit -d");
+	syscall(SYS_brk, end);
+	if (EXPECT_THAT(find_mapping(&self->ring, &record, new_end - 1), "brk() reports the heap"))
+		EXPECT_VALUE(record.mmap.addr + record.mmap.length, new_end,
+			     "the record ends at the new break");
+
+	/* A stack keeps stack_guard_gap, of 256 pages by default, from the mapping below it. */
+	start = (char *)ASSERT_OK(
+		mmap(NULL, 1024 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+	ASSERT_OK(munmap(start, 1024 * page));
+	start = (char *)ASSERT_OK(mmap(start + 1023 * page, page, PROT_READ | PROT_WRITE,
+				       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_GROWSDOWN, -1,
+				       0)) -
+		page;
+	count_records(&self->ring, variant->type);
+	*(volatile char *)start = 1;
+	expect_mapping(&self->ring, &record, start, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+}
+
+TEST_F(mapping, of_huge_pages)
+{
+	const int flags = MAP_PRIVATE | MAP_HUGETLB;
+	struct record record;
+	char *start;
+	long kb;
+
+	if (pmu_file_read_field(&kb, "Hugepagesize", "/proc/meminfo"))
+		case_skip("needs CONFIG_HUGETLBFS");
+	count_records(&self->ring, variant->type);
+	/* So it needs no page from the pool. */
+	start = (char *)ASSERT_OK(
+		mmap(NULL, kb * 1024, PROT_READ, flags | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+	expect_mapping(&self->ring, &record, start, kb * 1024, PROT_READ, flags);
 }
 
 TEST_HARNESS_MAIN

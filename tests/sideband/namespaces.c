@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* PERF_RECORD_NAMESPACES reports a task's namespaces at fork and when it changes one. */
+#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -99,6 +100,23 @@ TEST_F(namespaces, at_a_change)
 {
 	skip_if_forbidden(unshare(CLONE_NEWNS));
 	expect_namespaces(&self->ring, getpid(), gettid());
+}
+
+TEST_F(namespaces, at_setns)
+{
+	int own = ASSERT_OK(open("/proc/self/ns/mnt", O_RDONLY));
+	struct record record;
+	struct stat link;
+
+	skip_if_forbidden(unshare(CLONE_NEWNS));
+	count_records(&self->ring, PERF_RECORD_NAMESPACES);
+	EXPECT_ERRNO(setns(own, CLONE_NEWUTS), EINVAL, "setns() checks the namespace's type");
+	ASSERT_RECORD(&self->ring, NULL, NONE, "a failed setns() generates no record");
+	skip_if_forbidden(setns(own, CLONE_NEWNS));
+	ASSERT_RECORD(&self->ring, &record, NAMESPACES, "setns() generates a NAMESPACES record");
+	ASSERT_OK(fstat(own, &link));
+	EXPECT_VALUE(record.namespaces.words[2 * MNT_NS_INDEX + 1], link.st_ino,
+		     "the record has the new namespace");
 }
 
 TEST_HARNESS_MAIN
