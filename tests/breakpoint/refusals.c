@@ -87,4 +87,51 @@ TEST_F(refused, in_the_kernel_without_privilege)
 	expect_all_slots(self);
 }
 
+/* MODIFY_ATTRIBUTES validates by a path of its own. A kernel that arms the address can crash. */
+TEST_F(refused, when_moved_into_the_kernel)
+{
+	struct event events[2] = { self->good, self->good };
+
+	REQUIRE(intrusive);
+	REQUIRE(kernel_counting);
+	source_need_events(&source_watchpoint, 2);
+	if (sizeof(long) < 8)
+		case_skip("a 32-bit program does not know the kernel's address range");
+	for (int i = 0; i < 2; i++) {
+		events[i].attr.exclude_kernel = !i;
+		events[i].attr.disabled = 0;
+		ASSERT_OK(event_open(&events[i]));
+	}
+	drop_privilege(CAPABILITY(PERFMON));
+
+	for (int i = 0; i < 4; i++) {
+		struct perf_event_attr attr = events[i % 2].attr;
+		int modified;
+
+		attr.bp_addr = KERNEL_ADDRESS;
+		attr.disabled = i / 2;
+		modified = event_ioctl(&events[i % 2], PERF_EVENT_IOC_MODIFY_ATTRIBUTES,
+				       (uintptr_t)&attr);
+		/* arm64 has no kernel breakpoints for a task, and says so first. */
+		EXPECT_THAT(
+			modified && (errno == EINVAL || (!attr.exclude_kernel && errno == EPERM)),
+			"MODIFY_ATTRIBUTES rejects a kernel bp_addr, with exclude_kernel %d and disabled %d",
+			!(i % 2), i / 2);
+	}
+	source_work(&source_watchpoint, 1);
+	read_each(events, 2);
+	for (int i = 0; i < 2; i++)
+		EXPECT_NOISY_COUNT(&events[i], 1, "a failed MODIFY_ATTRIBUTES changes nothing");
+}
+
+TEST_F(refused, after_it_has_its_slot)
+{
+	struct event e = self->good, leader;
+
+	event_init_dummy(&leader);
+	ASSERT_OK(event_open_with_options(&leader, 0, target_cpu(), -1));
+	EXPECT_ERRNO(event_open_with_group(&e, leader.fd), EINVAL, "a group has one CPU");
+	expect_all_slots(self);
+}
+
 TEST_HARNESS_MAIN

@@ -131,4 +131,25 @@ TEST(of_a_cpu_beside_a_task)
 	}
 }
 
+TEST(of_inherited_events)
+{
+	unsigned int slots = source_capacity(&source_watchpoint);
+	struct event inherited, events[MAX_COUNTERS];
+	struct child *child;
+
+	event_init_source(&inherited, &source_watchpoint);
+	inherited.attr.inherit = 1;
+	ASSERT_OK(event_open(&inherited));
+	prevent_context_swap();
+	/* A process would hold the descriptor too. */
+	child = child_start_thread();
+	EXPECT_VALUE(open_up_to(events, slots, 0, -1), slots - 1,
+		     "a child's event takes no slot of its parent");
+	EXPECT_VALUE(open_up_to(events, slots, child->pid, -1), slots - 1,
+		     "an inherited event takes a slot of its task");
+	event_close(&inherited);
+	EXPECT_VALUE(open_up_to(events, slots, child->pid, -1), 1,
+		     "closing an event frees its children's slots");
+}
+
 TEST_HARNESS_MAIN

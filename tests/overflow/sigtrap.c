@@ -218,4 +218,18 @@ TEST(spares_a_child_without_handlers)
 	EXPECT_VALUE(status, 0, "a CLONE_CLEAR_SIGHAND child does not inherit a sigtrap event");
 }
 
+TEST(has_the_address_of_a_fault)
+{
+	init_sigtrap_event(&source_page_faults);
+	e.attr.sample_period = 1;
+	ASSERT_OK(event_open(&e));
+	for (int round = 1; round <= 2; round++) {
+		char *address = fresh_page() + round;
+
+		sample_load(&e, address, 0);
+		EXPECT_VALUE((uintptr_t)trap.details.addr, (uintptr_t)address,
+			     "si_addr is the sample's addr");
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -16,6 +16,8 @@ struct mlock_config {
 	long user_pages, rlimit_pages;
 	u64 capabilities;
 	bool unlimited;
+	/* These come first, before and after the change of user, and must leave nothing charged. */
+	void (*as_root)(void), (*as_user)(void);
 };
 
 static long pinned_pages(void)
@@ -49,7 +51,11 @@ static void map_until_limit(void *data)
 	const long max_pages = config->user_pages + config->rlimit_pages;
 
 	ASSERT_OK(setrlimit(RLIMIT_MEMLOCK, &limit));
+	if (config->as_root)
+		config->as_root();
 	drop_privilege(config->capabilities);
+	if (config->as_user)
+		config->as_user();
 	for (int round = 0; round < 2; round++) {
 		void *first = map_pages(2), *rings[MAX_RINGS];
 		long count = 0;
@@ -124,6 +130,63 @@ TEST(follows_the_allowance)
 	EXPECT_VALUE(pinned_pages(), 2, "munmap() uncharges only what that buffer was charged");
 	ring_unmap(&ring);
 	EXPECT_VALUE(pinned_pages(), 0, "munmap() uncharges VmPin after a failed AUX mmap()");
+}
+
+static void *early_ring;
+
+static void map_early(void)
+{
+	early_ring = map_pages(2);
+}
+
+static void unmap_early(void)
+{
+	ASSERT_OK(munmap(early_ring, (size_t)2 * getpagesize()));
+}
+
+TEST(is_returned_to_the_user_who_mapped)
+{
+	check_mlock_limit(2, 2,
+			  (struct mlock_config) { .rlimit_pages = 1,
+						  .as_root = map_early,
+						  .as_user = unmap_early });
+}
+
+static void map_and_move(void)
+{
+	size_t size = 2 * getpagesize();
+	void *to =
+		(void *)ASSERT_OK(mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+
+	map_early();
+	early_ring = (void *)ASSERT_OK(
+		mremap(early_ring, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to));
+	unmap_early();
+}
+
+TEST(is_returned_after_mremap)
+{
+	check_mlock_limit(2, 2,
+			  (struct mlock_config) { .rlimit_pages = 1, .as_user = map_and_move });
+}
+
+static void map_twice(void)
+{
+	struct ring rings[2];
+	struct event e;
+
+	event_init_dummy(&e);
+	ASSERT_OK(event_open(&e));
+	for (int i = 0; i < 2; i++)
+		ring_attach(&rings[i], &e, 1);
+	for (int i = 0; i < 2; i++)
+		ring_unmap(&rings[i]);
+	event_close(&e);
+}
+
+TEST(is_returned_after_a_second_mapping)
+{
+	check_mlock_limit(2, 2, (struct mlock_config) { .rlimit_pages = 1, .as_user = map_twice });
 }
 
 TEST_HARNESS_MAIN

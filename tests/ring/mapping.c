@@ -203,4 +203,38 @@ TEST(pages_are_mapped_at_once)
 		     "reading a ring buffer takes no page fault");
 }
 
+/* The buffer is likely to get the pages that this CPU has freed last. */
+TEST_F(mapping, starts_out_zeroed)
+{
+	size_t size = 4 * RING_BYTES, dirty = 0;
+	char *used = (char *)ASSERT_OK(
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+	struct ring ring;
+
+	target_enter(false);
+	ASSERT_OK(munmap(memset(used, 0xff, size), size));
+	ring_attach(&ring, &self->e, RING_BYTES);
+	for (size_t i = 0; i < ring.size; i++)
+		dirty += !!ring.data[i];
+	for (size_t i = sizeof(*ring.page); i < self->page; i++)
+		dirty += !!((char *)ring.page)[i];
+	EXPECT_VALUE(dirty, 0, "a new ring buffer shows nothing of its pages' last use");
+}
+
+TEST_F(mapping, keeps_its_mode_when_mapped_again)
+{
+	for (int overwrite = 0; overwrite <= 1; overwrite++) {
+		struct ring first, second;
+
+		ASSERT_OK(ring_map(&first, &self->e, 1, overwrite));
+		ASSERT_OK(ring_map(&second, &self->e, 1, !overwrite));
+		emit_comms(0, first.size / COMM_RECORD_SIZE + 1);
+		EXPECT_VALUE(ring_head(&second),
+			     (first.size / COMM_RECORD_SIZE + overwrite) * COMM_RECORD_SIZE,
+			     "the first mapping selects overwrite mode");
+		ring_unmap(&first);
+		ring_unmap(&second);
+	}
+}
+
 TEST_HARNESS_MAIN

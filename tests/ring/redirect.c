@@ -3,6 +3,8 @@
  * PERF_EVENT_IOC_SET_OUTPUT redirects an event's records to another event's ring buffer, if the two
  * events are compatible.
  */
+#include <poll.h>
+
 #include "lib/fixture/newer.h"
 #include "lib/test.h"
 
@@ -142,6 +144,58 @@ TEST_F(redirect, tasks_share_the_ring_of_a_cpu)
 	ASSERT_OK(open_and_redirect(self->writer, &target, child->pid, target_cpu()));
 	child_call(child, emit_seven, NULL);
 	ASSERT_COMMS(&ring, 7, 7, "tasks can share a ring buffer on the same CPU");
+}
+
+static void await_hangup(void *e)
+{
+	expect_wakeup(e, POLLHUP, "a reader wakes when its event loses the ring buffer");
+}
+
+TEST_F(redirect, ends_for_each_writer_and_its_reader)
+{
+	struct event writers[3];
+	struct child *reader;
+
+	for (size_t i = 0; i < ARRAY_SIZE(writers); i++) {
+		writers[i] = self->writer;
+		ASSERT_OK(event_open(&writers[i]));
+		ASSERT_OK(set_output(&writers[i], self->target.fd));
+	}
+	reader = child_start();
+	child_begin_call(reader, await_hangup, &writers[1]);
+	child_await_sleep(reader);
+	ring_unmap(&self->ring);
+	child_end_call(reader);
+	for (size_t i = 0; i < ARRAY_SIZE(writers); i++)
+		EXPECT_ERRNO(pause_output(&writers[i], 0), EINVAL,
+			     "the last munmap() detaches all events from the ring buffer");
+}
+
+TEST_F(redirect, loss_is_of_the_ring_and_of_each_writer)
+{
+	struct event writers[2];
+	struct record record;
+
+	self->writer.attr.read_format |= PERF_FORMAT_LOST;
+	ASSERT_OK(pause_output(&self->target, 1));
+	for (int i = 0; i < 2; i++) {
+		writers[i] = self->writer;
+		ASSERT_OK(event_open(&writers[i]));
+		ASSERT_OK(set_output(&writers[i], self->target.fd));
+		emit_comms(0, 2);
+	}
+	read_each(writers, 2);
+	for (int i = 0; i < 2; i++)
+		EXPECT_RESULT(&writers[i], lost, 4 - 2 * i,
+			      "PERF_FORMAT_LOST has the event's own losses");
+
+	event_close(&writers[0]);
+	ASSERT_OK(pause_output(&writers[1], 0));
+	emit_comm(1);
+	ASSERT_RECORD(&self->ring, &record, LOST, "any of its events resumes a ring buffer");
+	EXPECT_VALUE(record.lost.count, 6, "PERF_RECORD_LOST has the losses of the ring buffer");
+	EXPECT_VALUE(record.lost.id, id_of(&writers[1]), "PERF_RECORD_LOST has the writer's id");
+	ASSERT_COMMS(&self->ring, 1, 1, "closing one writer leaves the ring buffer to the others");
 }
 
 TEST_HARNESS_MAIN

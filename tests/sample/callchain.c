@@ -184,4 +184,32 @@ TEST_F(chain, under_a_return_probe)
 		     "a callchain has the callers, not the uretprobe trampoline");
 }
 
+TEST_F(chain, ends_with_its_last_context)
+{
+	int kernel_frames = 0;
+
+	REQUIRE(kernel_counting);
+	self->e.attr.exclude_kernel = 0;
+	self->e.attr.exclude_callchain_kernel = 0;
+
+	for (int contexts = 0; contexts <= 2; contexts++) {
+		int set = sysctl_set("perf_event_max_contexts_per_stack", contexts);
+		struct chain chain;
+
+		if (set && errno == EBUSY && !contexts)
+			case_skip("another program is sampling callchains");
+		ASSERT_OK(set);
+		chain = sample_callchain(self, true);
+		EXPECT_VALUE((chain.kernel > 0) + (chain.user > 0), contexts,
+			     "perf_event_max_contexts_per_stack limits the contexts");
+		if (contexts == 1)
+			kernel_frames = chain.kernel;
+		else if (contexts == 2)
+			EXPECT_VALUE(kernel_frames, chain.kernel,
+				     "a context that does not fit has no frames");
+		ring_unmap(&self->ring);
+		event_close(&self->e);
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -3,6 +3,7 @@
  * If the PMU supports them, precise_ip samples are exact, all there and in the workload loop, and
  * PERF_SAMPLE_BRANCH_STACK has the loop's branch.
  */
+#include "lib/source/trace.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "tests/common/caps.h"
@@ -167,7 +168,8 @@ TEST(branch_stack)
 	EXPECT_VALUE(wrong, between(0, 1), "the newest branch entry is the loop's backward branch");
 }
 
-SOURCE_FIXTURE(software, SOFTWARE_SOURCES);
+#define BRANCHLESS_SOURCES(X, f) SOFTWARE_SOURCES(X, f) X(f, uprobe) X(f, kprobe)
+SOURCE_FIXTURE(software, BRANCHLESS_SOURCES);
 
 TEST_F(software, has_no_branch_stack)
 {

@@ -161,4 +161,48 @@ TEST(ids_are_of_the_openers_namespace)
 	child_call(child, expect_pid_1, NULL);
 }
 
+/* The leader and the siblings have separate code in perf_output_read_group(). */
+TEST(group_values_are_each_tasks_own)
+{
+	struct event members[3], *sampler = &members[1];
+	u64 counts[2] = { 0 };
+	struct record record;
+	struct child *child;
+	struct ring ring;
+
+	group_init_source(members, 3, &source_page_faults);
+	for (int i = 0; i < 3; i++) {
+		members[i].attr.inherit = 1;
+		members[i].attr.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_ID;
+	}
+	sampler->attr.sample_period = 1;
+	sampler->attr.sample_type = PERF_SAMPLE_READ | PERF_SAMPLE_TID;
+	require_result(probe_once(probe_inherit_sample_read, sampler, -1));
+	for (int i = 0; i < 3; i++)
+		ASSERT_OK(event_open_with_options(&members[i], 0, target_cpu(), members->fd));
+	ring_attach(&ring, sampler, RING_BYTES);
+	child = child_start();
+
+	ASSERT_OK(event_enable(members));
+	child_work(child, &source_page_faults, 1);
+	child_finish(child);
+	work_touch_pages(3);
+	ASSERT_OK(event_disable(members));
+
+	while (next_record(&ring, &record) && !case_record->failures) {
+		u64 count = ++counts[record.origin.tid == (unsigned int)gettid()];
+
+		for (int i = 0; i < 3; i++) {
+			struct event_result seen = values_of(sampler, &record.sample.read, i);
+
+			EXPECT_VALUE(seen.id, id_of(&members[i]),
+				     "each member has its parent event's id");
+			/* The other members may not have counted this fault yet. */
+			EXPECT_VALUE(seen.value, between(count - (&members[i] != sampler), count),
+				     "member %d has only the sampled task's count", i);
+		}
+	}
+	EXPECT_THAT(counts[0] && counts[1], "both tasks have samples");
+}
+
 TEST_HARNESS_MAIN
