@@ -17,7 +17,8 @@ struct mlock_config {
 	u64 capabilities;
 	bool unlimited;
 	/* These come first, before and after the change of user, and must leave nothing charged. */
-	void (*as_root)(void), (*as_user)(void);
+	void (*as_root)(void);
+	void (*as_user)(void);
 };
 
 static long pinned_pages(void)

@@ -37,7 +37,6 @@ static struct note make_note(const char name[4], unsigned int type, size_t size)
 #define WRITE_IMAGE(fd, bits, last)                                                       \
 	do {                                                                              \
 		IMAGE(bits) image = { .build_id = (last) };                               \
-                                                                                          \
 		memcpy(image.header.e_ident, ELFMAG, SELFMAG);                            \
 		image.header.e_ident[EI_CLASS] = ELFCLASS##bits;                          \
 		image.header.e_type = ET_DYN;                                             \
