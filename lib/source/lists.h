@@ -15,7 +15,8 @@
 #define KNOWN_SOURCES(X, f) HARDWARE_SOURCES(X, f) SOFTWARE_SOURCES(X, f)
 #define ALL_SOURCES(X, f) KNOWN_SOURCES(X, f) X(f, event)
 /* See lib/source/trace.h. */
-#define TRACE_SOURCES(X, f) X(f, tracepoint) X(f, uprobe) X(f, kprobe)
+#define PROBE_SOURCES(X, f) X(f, uprobe) X(f, kprobe)
+#define TRACE_SOURCES(X, f) X(f, tracepoint) PROBE_SOURCES(X, f)
 /* All that can overflow. See tests/common/overflow.h. */
 #define OVERFLOW_SOURCES(X, f) KNOWN_SOURCES(X, f) TRACE_SOURCES(X, f)
 /* clang-format on */

@@ -162,7 +162,6 @@ TEST(tracepoint_lists_its_programs)
 	EXPECT_ERRNO(query_programs(&dummy, &query, 1), EINVAL, "QUERY_BPF needs a tracepoint");
 }
 
-#define PROBE_SOURCES(X, f) X(f, uprobe) X(f, kprobe)
 OVERFLOW_FIXTURE(returning, PROBE_SOURCES);
 
 /* A return probe has its own handler, and takes a trap at the entry too. */

@@ -5,8 +5,6 @@
 #include "tests/common/raw.h"
 #include "tests/common/trace.h"
 
-#define PROBE_SOURCES(X, f) X(f, uprobe) X(f, kprobe)
-
 /* What the probes fetch. */
 static struct {
 	int number;

@@ -109,7 +109,6 @@ TEST(has_no_programs_at_first)
 	EXPECT_VALUE(query.head.prog_cnt, 0, "a new event has no BPF program");
 }
 
-#define PROBE_SOURCES(X, f) X(f, uprobe) X(f, kprobe)
 OVERFLOW_FIXTURE(probe, PROBE_SOURCES);
 
 /* These have PMUs of their own, and attr.config is no tracepoint id. */
