@@ -6,7 +6,7 @@
 # configs/FRAGMENT.config, and prints the path of its image. Each choice of fragments keeps its
 # objects in the cache. A configs/FRAGMENT.mk is read by each of the kernel's makefiles.
 #
-#   --linux SERIES the source, if not the fault lab's
+#   --linux SERIES the source, if not 6.12
 #   --overlay DIR  files that replace the source tree's, for this build alone
 #   --copy DIR     where to put the image, System.map and .config, safe from the next build
 #   --configure    build nothing, and print the path of .config

@@ -5,7 +5,7 @@ set -eu
 # shellcheck source=utils/deps/common.sh
 . "$(dirname "$0")/common.sh"
 
-# The fault lab's faults are anchored in this series.
+# The fault lab's x86 and KVM faults are anchored in this series.
 series=${1:-6.12}
 tree=$cache/linux
 [ "$series" = 6.12 ] || tree=$tree-$series

@@ -20,7 +20,7 @@ class Tree:
         self.config = self.build_kernel("--configure").read_text()
         defined = set(re.findall(r"^(CONFIG_\w+)=", self.config, re.MULTILINE))
         self.sources = [Source(name, (self.path / name).read_text(), defined)
-                        for name in target.files]
+                        for name in (*target.files, *target.written_only)]
         self.functions = {function.name: function
                           for source in self.sources for function in source.functions}
 

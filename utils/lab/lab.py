@@ -23,6 +23,8 @@ from written import read_faults
 def matches(fault: Fault, pattern: str) -> bool:
     if pattern == "written":
         return fault.key == fault.name
+    if pattern == "fixes":
+        return bool(fault.undoes)
     glob = pattern if set(pattern) & set("*?[") else f"*{pattern}*"
     return any(fnmatchcase(text, glob) for text in
                (fault.name, fault.category, *(edit.function.name for edit in fault.edits)))
@@ -47,7 +49,8 @@ def main(options: Namespace) -> int:
     tree = Tree(target, options.fragment)
     unreachable = Unreachable(target.directory)
     written = read_faults(sorted(target.directory.glob("*.faults")), tree.functions)
-    mutations = all_mutations(tree.functions.values()) if target.has_mutations else []
+    mutations = all_mutations(function for function in tree.functions.values()
+                              if function.source.path in target.files)
     reasons = read_reasons(target.directory / "survivors")
     for key in reasons.keys() - {fault.key for fault in written + mutations}:
         say(f"survivors: there is no fault '{key}'")

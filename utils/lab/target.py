@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """The parts of the kernel that the lab can put faults into."""
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ class Target(NamedTuple):
     gcov: str = "aarch64-linux-gnu-gcov"
     # The release that the faults are anchored in, if not kernel_tree.sh's default.
     series: str = ""
-    has_mutations: bool = True
+    # More files, which get written faults but no mutations.
+    written_only: Sequence[str] = ()
 
     @property
     def directory(self) -> Path:
@@ -38,9 +40,8 @@ TRACING_FILES = ["kernel/events/uprobes.c"] + [
 X86_FILES = [f"arch/x86/events/{name}.c"
              for name in ("core", "intel/core", "intel/ds", "intel/lbr", "amd/core")]
 TARGETS = {target.name: target for target in (
-    Target("core", ["arm64", "lab"], ["arm64"], CORE_FILES, CORE_TOTAL),
-    Target("fixes", ["arm64", "lab", "fixes"], ["arm64"], CORE_FILES + TRACING_FILES, CORE_TOTAL,
-           series="7.3", has_mutations=False),
+    Target("core", ["arm64", "lab", "fixes"], ["arm64"], CORE_FILES, CORE_TOTAL,
+           series="7.3", written_only=TRACING_FILES),
     Target("x86", ["x86_64", "lab"], ["skylake", "zen4", "sapphire-rapids", "alder-lake", "zen2"],
            X86_FILES, tuple(X86_FILES), "x86_64-linux-gnu-gcov"),
     Target("kvm", ["arm64", "lab", "kvm"], ["arm64-vhe", "arm64-kvm"],

@@ -118,10 +118,8 @@ class Faults(unittest.TestCase):
 
 
 class Fixes(unittest.TestCase):
-    def test_each_fix_has_one_fault_or_a_reason(self) -> None:
-        directory = TARGETS["fixes"].directory
+    def test_no_fix_has_both_a_fault_and_a_reason(self) -> None:
+        directory = TARGETS["core"].directory
         lines = [line for path in directory.glob("*.faults") for _, line in data_lines(path)]
-        subjects = [line.removeprefix("\tundoes ") for line in lines if line.startswith("\tundoes")]
-        self.assertEqual(len(subjects), sum(not line.startswith("\t") for line in lines))
-        subjects += read_reasons(directory / "others")
-        self.assertEqual([subject for subject in subjects if subjects.count(subject) > 1], [])
+        undone = {line.removeprefix("\tundoes ") for line in lines if line.startswith("\tundoes")}
+        self.assertEqual(undone & read_reasons(directory / "other_fixes").keys(), set())

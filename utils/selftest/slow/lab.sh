@@ -11,6 +11,12 @@ finds_each_anchor() {
 	! grep -v '^pmu-selftests: ' "$tmp/err" || fail 'the survivors file names a fault that is gone'
 }
 
+selects_the_fixes() {
+	exits 0 $lab list fixes
+	[ "$(grep -c '^[a-z]' "$tmp/out")" = "$(cat utils/lab/faults/core/*.faults | grep -c '^.undoes ')" ] ||
+		fail 'the count differs from that of the undoes lines'
+}
+
 catches_a_sample() {
 	exits 0 $lab run written --every 20
 	prints '^written: caught .* 0 no-boot$'
@@ -30,6 +36,7 @@ for target in core x86 kvm; do
 	check "each anchor of the target $target is in the kernel" finds_each_anchor $target
 done
 check 'a pattern that matches no fault is refused' refuses 'no fault matches' $lab list no-such
+check 'the pattern fixes selects each fault that undoes one' selects_the_fixes
 check 'the suite catches each 20th written fault' catches_a_sample
 check 'a misspelt fault does not pass for a survivor' refuses_an_unknown_fault
 check 'the suite runs 80% of the lines that can run' covers_the_kernel
