@@ -3,6 +3,9 @@
 #include "lib/source/named.h"
 #include "lib/test.h"
 
+#define ARM_SW_INCR 0x00
+#define ARM_CHAIN 0x1e
+
 static bool needs_parameter(const struct event_entry *entry)
 {
 	return strchr(entry->description, '?');
@@ -93,6 +96,32 @@ TEST(each_of_a_core_pmu_opens)
 	event_names_visit(case_names(), EVENT_SYSFS, expect_opens, &seen);
 	if (!seen)
 		case_skip("the core PMU advertises no event that this user may open");
+}
+
+/* SW_INCR counts writes to a register that traps, and CHAIN the overflows of another counter. */
+static void expect_usable(const struct event_entry *entry, void *seen)
+{
+	struct named_event *e;
+
+	if (entry->pmu != target_pmu())
+		return;
+	e = case_event(entry->name, NULL);
+	if (!e)
+		return;
+	*(bool *)seen = true;
+	EXPECT_THAT(e->event.attr.config != ARM_SW_INCR && e->event.attr.config != ARM_CHAIN,
+		    "sysfs lists no event that user space cannot make count (%s)", entry->name);
+}
+
+TEST(each_of_an_arm_pmu_is_usable)
+{
+	bool seen = false;
+
+	REQUIRE(hardware);
+	target_need_arm_pmu();
+	event_names_visit(case_names(), EVENT_SYSFS, expect_usable, &seen);
+	if (!seen)
+		case_skip("the core PMU advertises no event");
 }
 
 TEST_HARNESS_MAIN
