@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from fnmatch import fnmatchcase
 
-from common import LabError, say
+from common import CACHE, LabError, say
 from coverage import print_coverage
 from fault import Fault
 from kernel import Tree
@@ -14,8 +14,10 @@ from mutate import all_mutations, sample
 from notes import Unreachable, read_reasons
 from options import parse_options
 from report import print_fault
+from results import Results
 from score import score_faults
 from suite import Suite
+from table import table_of_fixes
 from target import TARGETS
 from written import read_faults
 
@@ -64,6 +66,10 @@ def main(options: Namespace) -> int:
             print_fault(fault)
     elif options.command == "build":
         print(tree.build(faults))
+    elif options.command == "table":
+        path = target.directory / "fixes.md"
+        path.write_text(table_of_fixes(written, Results(CACHE / "results")))
+        print(path)
     elif not score_faults(tree.build(faults), faults, selected, reasons, options):
         return 1
     return 0

@@ -16,8 +16,9 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description="Scores the suite on kernels with faults. See docs/fault-lab.md.")
     add = parser.add_argument
-    add("command", choices=["run", "list", "build", "coverage"],
-        help="score the faults, print them, print their kernel's path, or measure line coverage")
+    add("command", choices=["run", "list", "build", "table", "coverage"],
+        help="score the faults, print them, print their kernel's path, write the table of "
+             "real fixes, or measure line coverage")
     add("patterns", nargs="*", metavar="PATTERN",
         help="only faults with this substring or glob as name, category or function")
     add("--target", choices=TARGETS, default="core", help="the code with the faults (default core)")

@@ -11,6 +11,7 @@ from report import score
 from results import CAUGHT, NO_BOOT, SURVIVED, UNREACHED, Result, Results
 from suite import Run, Suite
 from survey import Survey
+from table import HEAD, table_of_fixes
 
 FAULT = Fault("f", "f", "a fault", "own")
 CASES = ["a", "b", "c"]
@@ -97,6 +98,17 @@ class Verdicts(unittest.TestCase):
         self.assertEqual(score(scored, {CAUGHT: "why", SURVIVED: "why", NO_BOOT: "why"}),
                          "caught 1 of 3 (33.3%), visible 1 of 2 (50.0%); "
                          "1 survived, 1 unreached, 1 no-boot")
+
+    def test_table_has_the_latest_verdict_of_each_fix(self) -> None:
+        faults = [Fault(name, name, "", "own", undoes=f"fix {name}") for name in "cba"]
+        with tempfile.TemporaryDirectory() as scratch:
+            results = Results(Path(scratch, "results"))
+            for fault, verdicts in zip(faults, ((SURVIVED, CAUGHT), (CAUGHT, SURVIVED))):
+                for verdict in verdicts:
+                    results.add(Result(fault.identity, "", verdict, "case"))
+        self.assertEqual(table_of_fixes([FAULT, *faults], results),
+                         HEAD + "| `fix a` | a | not run |\n| `fix b` | b | none: survived |\n"
+                         "| `fix c` | c | `case` |\n")
 
     def test_results_outlive_a_killed_run(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
