@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from fnmatch import fnmatchcase
 
-from common import LabError, say
+from common import CACHE, LabError, say
 from coverage import print_coverage
 from fault import Fault
 from kernel import Tree
@@ -14,8 +14,10 @@ from mutate import all_mutations, sample
 from notes import Unreachable, read_reasons
 from options import parse_options
 from report import print_fault
+from results import Results
 from score import score_faults
 from suite import Suite
+from table import table_of_fixes
 from target import TARGETS
 from written import read_faults
 
@@ -23,6 +25,8 @@ from written import read_faults
 def matches(fault: Fault, pattern: str) -> bool:
     if pattern == "written":
         return fault.key == fault.name
+    if pattern == "fixes":
+        return bool(fault.undoes)
     glob = pattern if set(pattern) & set("*?[") else f"*{pattern}*"
     return any(fnmatchcase(text, glob) for text in
                (fault.name, fault.category, *(edit.function.name for edit in fault.edits)))
@@ -47,7 +51,8 @@ def main(options: Namespace) -> int:
     tree = Tree(target, options.fragment)
     unreachable = Unreachable(target.directory)
     written = read_faults(sorted(target.directory.glob("*.faults")), tree.functions)
-    mutations = all_mutations(tree.functions.values()) if target.has_mutations else []
+    mutations = all_mutations(function for function in tree.functions.values()
+                              if function.source.path in target.files)
     reasons = read_reasons(target.directory / "survivors")
     for key in reasons.keys() - {fault.key for fault in written + mutations}:
         say(f"survivors: there is no fault '{key}'")
@@ -61,6 +66,10 @@ def main(options: Namespace) -> int:
             print_fault(fault)
     elif options.command == "build":
         print(tree.build(faults))
+    elif options.command == "table":
+        path = target.directory / "fixes.md"
+        path.write_text(table_of_fixes(written, Results(CACHE / "results")))
+        print(path)
     elif not score_faults(tree.build(faults), faults, selected, reasons, options):
         return 1
     return 0
