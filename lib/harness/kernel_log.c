@@ -34,7 +34,7 @@ void kernel_log_share(void)
 	setting_set("LOG_FD", fd);
 }
 
-static bool kernel_log_is_warning(const char *message)
+bool kernel_log_is_warning(const char *message)
 {
 	/* Only at the start: programs that write to the log put their own name there. */
 	static const char *const openings[] = {
@@ -59,22 +59,27 @@ static bool kernel_log_is_warning(const char *message)
 	return false;
 }
 
-const char *kernel_log_warning(FILE *out)
+const char *kernel_log_next(int fd)
 {
-	static char first[256];
-	char record[8192];
-	int lines = 0;
+	static char record[8192];
 	ssize_t got;
 
 	/* EPIPE: records were overwritten before we came to them. */
-	while ((got = read(log_fd, record, sizeof(record) - 1)) > 0 || (got && errno == EPIPE)) {
-		char *message;
-
+	while ((got = read(fd, record, sizeof(record) - 1)) > 0 || (got && errno == EPIPE)) {
 		record[MAX(got, 0)] = '\0';
 		record[strcspn(record, "\n")] = '\0';
-		message = strchr(record, ';');
-		if (!message++)
-			continue;
+		if (strchr(record, ';'))
+			return strchr(record, ';') + 1;
+	}
+	return NULL;
+}
+
+const char *kernel_log_warning(FILE *out)
+{
+	static char first[256];
+	int lines = 0;
+
+	for (const char *message; (message = kernel_log_next(log_fd));) {
 		if (!lines && !kernel_log_is_warning(message))
 			continue;
 		if (!lines)

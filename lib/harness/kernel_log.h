@@ -19,5 +19,8 @@ void kernel_log_share(void);
  * its first line; otherwise NULL.
  */
 const char *kernel_log_warning(FILE *out);
+/* The next message of an open /dev/kmsg, valid until the next call, or NULL at its end. */
+const char *kernel_log_next(int fd);
+bool kernel_log_is_warning(const char *message);
 
 #endif

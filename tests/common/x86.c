@@ -208,3 +208,15 @@ bool can_inherit_sample_read(void)
 	e.attr.inherit = 1;
 	return !event_open(&e);
 }
+
+bool cpuinfo_has(const char *flag)
+{
+	FILE *file = must(fopen("/proc/cpuinfo", "re"));
+	char word[64];
+	bool found = false;
+
+	while (!found && fscanf(file, "%63s", word) == 1)
+		found = !strcmp(word, flag);
+	fclose(file);
+	return found;
+}

@@ -53,6 +53,8 @@ enum core {
 
 /* Whether CPUID, and not the driver, says that the case runs on one of @cores. */
 bool core_is(unsigned int cores);
+/* Whether /proc/cpuinfo lists this feature flag. */
+bool cpuinfo_has(const char *flag);
 
 /* Gives @e, an event of a source, this config of the case's PMU. */
 void make_raw(struct event *e, u64 config);

@@ -5,18 +5,6 @@
 #include "tests/common/intel_lbr.h"
 #include "tests/common/x86.h"
 
-static bool cpuinfo_has(const char *flag)
-{
-	FILE *file = must(fopen("/proc/cpuinfo", "re"));
-	char word[64];
-	bool found = false;
-
-	while (!found && fscanf(file, "%63s", word) == 1)
-		found = !strcmp(word, flag);
-	fclose(file);
-	return found;
-}
-
 /* The other cases skip without intel_bts, so a driver that loses BTS must fail here. */
 TEST(opens_if_the_cpu_has_it)
 {

@@ -15,8 +15,7 @@ FIXTURE_SETUP(fixed)
 	target_need_x86_pmu();
 	need_fixed_counters(3);
 	/* It may hold the counter of cycles or of reference cycles. */
-	if (settings.intrusive && nmi_watchdog_is_on())
-		ASSERT_OK(sysctl_set("nmi_watchdog", 0));
+	stop_watchdog_if_intrusive();
 	if (watchdog_may_hold(2))
 		case_skip("the NMI watchdog may hold a fixed counter");
 	require_result(source_probe_unshared(&source_cycles));

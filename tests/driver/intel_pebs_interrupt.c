@@ -55,6 +55,28 @@ TEST_F(pmi, serves_a_record_and_overflows_together)
 		expect_each_overflow(&members[i], &rings[i], "each event samples once per period");
 }
 
+/* Frequency mode sets a new period at each record, so it has no automatic reload. */
+TEST_F(pmi, comes_for_each_record_in_frequency_mode)
+{
+	struct event *e = &self->e;
+	unsigned int samples = 0;
+	u64 before = pmi_count();
+
+	REQUIRE(intrusive);
+	e->attr.freq = 1;
+	e->attr.sample_freq = MIN(max_sample_rate() / 12, 1000);
+	start_pebs(e, &self->ring);
+	do {
+		source_work(&source_instructions, 1);
+		samples += count_records(&self->ring, PERF_RECORD_SAMPLE);
+		ASSERT_OK(event_read(e));
+	} while (samples < 4 * PERIODS && e->result.running < SEC);
+	ASSERT_OK(event_disable(e));
+	EXPECT_VALUE(samples, at_least(4ULL * PERIODS), "a precise attr.freq event keeps sampling");
+	/* A read may drain a record whose PMI is still on its way. */
+	EXPECT_VALUE(pmi_count() - before, at_least(samples / 2), "each of its records interrupts");
+}
+
 /* The handler stops the event itself, so it has to write PEBS_ENABLE too. */
 TEST_F(pmi, counter_that_it_stops_is_handed_on_without_pebs)
 {

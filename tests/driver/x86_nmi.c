@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One NMI serves all the counters that have overflowed, fixed and general alike. */
+#include "lib/source/trace.h"
 #include "lib/test.h"
 #include "tests/common/elapsed_period.h"
 #include "tests/common/hotplug.h"
@@ -389,6 +390,30 @@ TEST(fast_interrupts_keep_the_sample_rate)
 		case_too_noisy("a stall may have fallen into the interrupt");
 	EXPECT_VALUE(max_sample_rate(), rate,
 		     "only the handler's own time counts against perf_cpu_time_max_percent");
+}
+
+/* After more than one, the NMI core swallows the next unknown NMI, which may be a real one. */
+TEST(handler_claims_one_event_for_one_overflow)
+{
+	struct event sampler, claims;
+	unsigned int samples;
+	struct ring ring;
+
+	event_init_sampler(&sampler, &source_instructions, 0);
+	target_need_x86_pmu();
+	event_init_source(&claims, &source_tracepoint);
+	claims.attr.config = tracepoint_id("nmi/nmi_handler");
+	open_enabled(&claims);
+	ASSERT_OK(event_ioctl(&claims, PERF_EVENT_IOC_SET_FILTER, (uintptr_t)"handled == 1"));
+	open_enabled(&sampler);
+	ring_attach(&ring, &sampler, RING_BYTES);
+	work_until(&sampler, 8 * sampler.attr.sample_period);
+	ASSERT_OK(event_disable(&sampler));
+	samples = count_records(&ring, PERF_RECORD_SAMPLE);
+	ASSERT_OK(event_read(&claims));
+	/* The watchdog may overflow in the same NMI. */
+	EXPECT_RESULT(&claims, value, at_least(MAX(samples / 2, 1)),
+		      "the NMI handler returns the number of overflows");
 }
 
 TEST_HARNESS_MAIN

@@ -345,6 +345,25 @@ TEST_F(rdpmc, leaks_no_fixed_counter)
 	}
 }
 
+/* The last of them to stop leaves their shared control register at 0. */
+TEST_F(rdpmc, unused_fixed_counter_stands_still)
+{
+	uint64_t before = 0, after = 0;
+	unsigned int index;
+
+	need_fixed_counters(1);
+	stop_watchdog_if_intrusive();
+	require_result(source_probe_unshared(&source_instructions));
+	set_policy(WHILE_MAPPED);
+	index = open_readable(&self->e)->index;
+	ASSERT_OK(event_disable(&self->e));
+	EXPECT_THAT(can_read(index, &before), "mmap() grants access while the event is disabled");
+	source_work(&source_instructions, 1);
+	can_read(index, &after);
+	/* A context switch clears it. */
+	EXPECT_VALUE(after, after ? before : 0, "a disabled event's counter stands still");
+}
+
 /* A CPU's events stay on their counters through the context switch that clears the others. */
 TEST_F(rdpmc, clears_no_counter_in_use)
 {

@@ -7,6 +7,7 @@
 #include <glob.h>
 #include <sys/stat.h>
 
+#include "lib/case/limits.h"
 #include "lib/test.h"
 #include "pmu/file.h"
 #include "tests/common/caps.h"
@@ -263,6 +264,19 @@ TEST_F(sysfs, ref_cycles_come_with_zen4)
 	if (expect_file("events/ref-cycles", true))
 		EXPECT_VALUE(listed_attr("ref-cycles")->config, 0x100000120,
 			     "ref-cycles has the manual's code");
+}
+
+/* Without a core PMU each hardware case skips, so a driver that fails to load must fail here. */
+TEST(core_pmu_exists_if_the_cpu_has_one)
+{
+	/* A hypervisor may list AMD's counters and yet ignore their MSRs. */
+	if (!cpuinfo_has("arch_perfmon") &&
+	    (!cpuinfo_has("perfctr_core") || cpuid_has_hypervisor()))
+		case_skip("needs Intel's architectural PMU, or AMD's without a hypervisor");
+	if (!machine_pmus()->count)
+		case_skip(NO_SYSFS);
+	EXPECT_VALUE(machine_pmus()->cores, at_least(1),
+		     "the driver registers the PMU that CPUID lists");
 }
 
 TEST_HARNESS_MAIN

@@ -85,9 +85,14 @@ TEST(reaches_the_task_that_it_names)
 	events[2] = events[1] = events[0];
 	events[2].attr.pinned = 1;
 	child = child_start();
-	for (int i = 0; i < 3; i++)
+	/* The child's reply wakes its parent, and that must not count. */
+	emit_comm(1);
+	for (int i = 0; i < 3; i++) {
 		ASSERT_OK(event_open_with_options(&events[i], child->pid, target_cpu(),
 						  i == 1 ? events->fd : -1));
+		ASSERT_OK(event_ioctl(&events[i], PERF_EVENT_IOC_SET_FILTER,
+				      (uintptr_t)"comm != \"0000001\""));
+	}
 	child_work(child, &source_tracepoint, 0);
 	child_await_sleep(child);
 	read_each(events, 3);
@@ -97,7 +102,7 @@ TEST(reaches_the_task_that_it_names)
 		child_work(child, &source_tracepoint, 0);
 		child_await_sleep(child);
 		ASSERT_OK(event_read(&events[i]));
-		/* The child's reply may also wake its parent, and an interrupt any task. */
+		/* An interrupt may wake any task while the child runs. */
 		EXPECT_RESULT(&events[i], value, at_least(mark.value + 1),
 			      "sched_waking counts for the woken task");
 	}

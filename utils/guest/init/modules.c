@@ -7,19 +7,6 @@
 #include "utils/guest/init/modules.h"
 #include "utils/guest/protocol.h"
 
-/* The errno tells little: a missing symbol is ENOENT. */
-static const char *first_message(int log)
-{
-	static char record[1024];
-	ssize_t got = read(log, record, sizeof(record) - 1);
-	const char *message;
-
-	record[MAX(got, 0)] = '\0';
-	record[strcspn(record, "\n")] = '\0';
-	message = strchr(record, ';');
-	return message ? message + 1 : "nothing";
-}
-
 /* Returns false if it lacks a symbol, which another module may yet export. */
 static bool load(const char *path, bool last_try)
 {
@@ -27,6 +14,7 @@ static bool load(const char *path, bool last_try)
 	int fd = open(path, O_RDONLY), log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK), error;
 	bool lacks_device;
 
+	/* The errno tells little: a missing symbol is ENOENT. */
 	if (log >= 0)
 		lseek(log, 0, SEEK_END);
 	error = syscall(SYS_finit_module, fd, "", 0) ? errno : 0;
@@ -37,7 +25,7 @@ static bool load(const char *path, bool last_try)
 		die("cannot load %s: %s; the kernel says: %s", mark + 1,
 		    error == ENOENT ? "give --modules those that it depends on too" :
 				      strerror(error),
-		    first_message(log));
+		    kernel_log_next(log) ?: "nothing");
 	close(log);
 	close(fd);
 	return error != ENOENT;
