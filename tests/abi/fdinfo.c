@@ -46,7 +46,9 @@ TEST_F(fdinfo, names_the_event)
 	ASSERT_OK(event_open(&e));
 	expect_attr(&e);
 	/* The kernel takes a core PMU's type out of the upper half. */
-	EXPECT_VALUE(fdinfo_number(&e, "perf_event_attr.config"), source->config,
+	EXPECT_VALUE(fdinfo_number(&e, "perf_event_attr.config"),
+		     e.attr.type == PERF_TYPE_HARDWARE ? e.attr.config & PERF_HW_EVENT_MASK :
+							 e.attr.config,
 		     "fdinfo has attr.config");
 	pmu_type = fdinfo_number(&e, "pmu_type");
 	if (source_is_clock(source))
