@@ -269,9 +269,10 @@ TEST_F(sysfs, ref_cycles_come_with_zen4)
 /* Without a core PMU each hardware case skips, so a driver that fails to load must fail here. */
 TEST(core_pmu_exists_if_the_cpu_has_one)
 {
-	/* A hypervisor may list AMD's counters and yet ignore their MSRs. */
-	if (!cpuinfo_has("arch_perfmon") &&
-	    (!cpuinfo_has("perfctr_core") || cpuid_has_hypervisor()))
+	/* A hypervisor may list AMD's counters and yet ignore their MSRs. Our emulator does not. */
+	bool trust_amd = !cpuid_has_hypervisor() || target_is_emulated;
+
+	if (!cpuinfo_has("arch_perfmon") && !(trust_amd && cpuinfo_has("perfctr_core")))
 		case_skip("needs Intel's architectural PMU, or AMD's without a hypervisor");
 	if (!machine_pmus()->count)
 		case_skip(NO_SYSFS);

@@ -119,7 +119,6 @@ TEST_F(inherited, exec_enables_the_childs_group_only)
 		     "only the task that did the exec counts");
 }
 
-/* The scheduler decides which task holds the original context after a context swap. */
 static void exec_in_each_child(bool swap_contexts)
 {
 	struct event e;
@@ -129,17 +128,20 @@ static void exec_in_each_child(bool swap_contexts)
 	ASSERT_OK(event_open(&e));
 	if (!swap_contexts)
 		prevent_context_swap();
-	for (int i = 0; i < (swap_contexts ? 8 : 2) && !case_record->failures; i++) {
+	for (int i = 0; i < 2 && !case_record->failures; i++) {
 		struct child *child = child_start();
 
 		child_exec(child);
 		expect_counting(&e, child, "each child's exec enables its inherited event");
 	}
+	event_close(&e);
 }
 
+/* The scheduler decides which task holds the original context, and a new event starts that anew. */
 TEST(each_child_with_context_swap)
 {
-	exec_in_each_child(true);
+	for (int round = 0; round < 4; round++)
+		exec_in_each_child(true);
 }
 
 TEST(each_child_without_context_swap)

@@ -165,7 +165,7 @@ TEST(slow_rate_is_steered_by_the_tick)
  * The period grows from 1 towards what the event's rate calls for. Each step is a weighted mean of
  * the period and a measured rate, so it cannot pass the highest rate that the samples show.
  */
-TEST(period_does_not_overshoot)
+static void expect_no_overshoot(void)
 {
 	u64 first = 0, longest = 0, last_time = 0, target = 0;
 	double rate;
@@ -174,7 +174,6 @@ TEST(period_does_not_overshoot)
 	struct event e;
 	int samples = 0, near = 0;
 
-	REQUIRE(intrusive);
 	event_init_sampler(&e, &source_instructions, PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD);
 	e.attr.freq = 1;
 	e.attr.sample_freq = MIN(max_sample_rate() / 12, 1000);
@@ -202,6 +201,16 @@ TEST(period_does_not_overshoot)
 	/* Intel's driver guesses the first period, which is too long for a slow CPU. */
 	EXPECT_VALUE(longest, between(2, MAX(first, target + FREQUENCY_SLACK(target))),
 		     "the period does not grow past what sample_freq calls for");
+	ring_unmap(&ring);
+	event_close(&e);
+}
+
+/* A tick that comes while the period grows can hide an overshoot. */
+TEST(period_does_not_overshoot)
+{
+	REQUIRE(intrusive);
+	for (int round = 0; round < 3 && !case_record->failures; round++)
+		expect_no_overshoot();
 }
 
 static void work_after_quiet_ticks(const struct source *source)
