@@ -74,6 +74,9 @@ static bool expect_state(const struct record *record, struct arch_location loop,
 		    !EXPECT_VALUE(registers[n], MARK(n), "register %d is the record's", n))
 			return false;
 	}
+	if (!(record->sample.transaction & PERF_TXN_TRANSACTION))
+		EXPECT_VALUE(record->sample.transaction >> PERF_TXN_ABORT_SHIFT, 0,
+			     "RAX is an abort code only in a transaction");
 	return EXPECT_VALUE(registers[IP], record->sample.ip, "the registers have the ip") &&
 	       EXPECT_VALUE(registers[SP], loop.sp, "the stack pointer is the record's") &&
 	       EXPECT_VALUE(registers[BX] - registers[SI], (index + exact) % 2,
@@ -91,7 +94,7 @@ static void expect_registers(struct event *e, struct ring *ring)
 	struct arch_location loop;
 
 	e->attr.sample_period = PERIOD;
-	e->attr.sample_type |= PERF_SAMPLE_REGS_INTR;
+	e->attr.sample_type |= PERF_SAMPLE_REGS_INTR | PERF_SAMPLE_TRANSACTION;
 	e->attr.sample_regs_intr = ARCH_GENERAL_REGISTERS;
 	ASSERT_OK(event_open(e));
 	ring_attach(ring, e, RING_BYTES);

@@ -151,4 +151,30 @@ TEST_F(assignment, virtual_lbr_takes_no_counter)
 		    "the virtual LBR event cannot be precise");
 }
 
+/* A flexible newcomer leaves the pinned events on the PMU, with their cached constraints. */
+TEST(constraints_stay_with_their_events)
+{
+	struct event first, survivor, newcomer;
+
+	event_init_source(&survivor, &source_branches);
+	target_need_x86_pmu();
+	need_fixed_counters(3);
+	if (watchdog_may_hold(2))
+		case_skip("the NMI watchdog may hold a fixed counter");
+	require_result(source_probe_unshared(&source_branches));
+	first = survivor;
+	make_raw(&first, REF_CYCLES_CODE);
+	newcomer = first;
+	open_pinned(&first);
+	open_pinned(&survivor);
+	event_close(&first);
+	open_enabled(&newcomer);
+	source_work(&source_branches, 1);
+	ASSERT_OK(event_read(&survivor));
+	ASSERT_OK(event_read(&newcomer));
+	EXPECT_NOISY_COUNT(&survivor, 1, "an event counts on when the one before it is closed");
+	EXPECT_RESULT(&newcomer, running, newcomer.result.enabled,
+		      "a closed event's constraint keeps nobody from its counter");
+}
+
 TEST_HARNESS_MAIN

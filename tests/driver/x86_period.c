@@ -201,4 +201,27 @@ TEST_F(period, starts_anew_after_a_longer_skid)
 		     "periods that the skid has passed are not made up for");
 }
 
+/* Whether the driver estimates it or starts from 1. */
+TEST_F(period, first_one_of_a_frequency_passes_before_its_sample)
+{
+	struct event *e = &self->e;
+	struct record record;
+	struct ring ring;
+
+	REQUIRE(intrusive);
+	e->attr.exclude_user = 0;
+	e->attr.disabled = e->attr.freq = 1;
+	e->attr.sample_freq = MIN(max_sample_rate() / 12, 1000);
+	e->attr.sample_type = PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ;
+	ASSERT_OK(event_open(e));
+	ring_attach(&ring, e, RING_BYTES);
+	ASSERT_OK(event_enable(e));
+	work_counted_loop(MAX_CYCLES_PER_NS * SEC / e->attr.sample_freq / LOOP_INSTRUCTIONS);
+	ASSERT_OK(event_disable(e));
+	if (!EXPECT_THAT(next_record_of(&ring, &record, PERF_RECORD_SAMPLE), "the event samples"))
+		return;
+	EXPECT_VALUE(values_of(e, &record.sample.read, 0).value, at_least(record.sample.period),
+		     "the first sample's period has been counted");
+}
+
 TEST_HARNESS_MAIN
