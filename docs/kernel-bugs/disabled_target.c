@@ -25,6 +25,7 @@ int main(void)
 
 	if (!id || fscanf(id, "%llu", &attr.config) != 1)
 		err(2, "reading the tracepoint's id");
+	fclose(id);
 	CPU_ZERO(&set);
 	CPU_SET(cpu, &set);
 	if (sched_setaffinity(0, sizeof(set), &set))

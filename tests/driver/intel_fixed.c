@@ -112,7 +112,7 @@ TEST_F(fixed, each_stops_alone)
 	struct event *events = self->members;
 
 	for (unsigned int stopped = 0; stopped < self->count; stopped++) {
-		struct event_result marks[ARRAY_SIZE(fixed_codes)];
+		struct event_result marks[ARRAY_SIZE(fixed_codes)] = {};
 
 		for (unsigned int n = 0; n < self->count; n++)
 			EXPECT_THAT(open_pinned(&events[n]), "the fixed counters run together");

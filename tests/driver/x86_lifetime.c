@@ -182,7 +182,7 @@ TEST_F(lifetime, busy_cpu_comes_back_clean)
 		ASSERT_OK(event_open_with_cpu(&events[i], spare));
 	}
 	move_to_cpu(0, spare);
-	work_events(&source_instructions, PERIODS * events->attr.sample_period);
+	work_events(&source_instructions, PERIODS * self->sampler.attr.sample_period);
 	cpu_restart_and_enter();
 	for (unsigned int i = 0; i < count; i++) {
 		events[i] = self->sampler;

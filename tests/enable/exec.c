@@ -121,6 +121,8 @@ TEST_F(inherited, exec_enables_the_childs_group_only)
 
 static void exec_in_each_child(bool swap_contexts)
 {
+	struct child *children[8];
+	unsigned int count = 0;
 	struct event e;
 
 	event_init_source(&e, &source_page_faults);
@@ -128,19 +130,21 @@ static void exec_in_each_child(bool swap_contexts)
 	ASSERT_OK(event_open(&e));
 	if (!swap_contexts)
 		prevent_context_swap();
-	for (int i = 0; i < 2 && !case_record->failures; i++) {
-		struct child *child = child_start();
+	while (count < (swap_contexts ? ARRAY_SIZE(children) : 2) && !case_record->failures) {
+		struct child *child = children[count++] = child_start();
 
 		child_exec(child);
 		expect_counting(&e, child, "each child's exec enables its inherited event");
 	}
 	event_close(&e);
+	while (count)
+		child_finish(children[--count]);
 }
 
 /* The scheduler decides which task holds the original context, and a new event starts that anew. */
 TEST(each_child_with_context_swap)
 {
-	for (int round = 0; round < 4; round++)
+	for (int round = 0; round < 3 && !case_record->failures; round++)
 		exec_in_each_child(true);
 }
 
