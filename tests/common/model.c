@@ -215,6 +215,7 @@ static void apply(struct model *model, const struct step *step)
 		remove_on_exec(model);
 		break;
 	case STEP_EXIT:
+		model->has_dead_task |= !model->outside_cgroup[CHILD];
 		end_child(model);
 		break;
 	case STEP_READ:
@@ -244,6 +245,9 @@ static void add_slack(const struct model *model, struct modelled_event *e,
 	u64 count = slack_count(e, slack, sees_exec || e->opened.scope == SCOPE_CPU);
 	u64 ns = slack->ns;
 
+	if (e->opened.scope == SCOPE_CGROUP && model->has_dead_task &&
+	    is_enabled_in(model, e, PARENT))
+		reach = REACH_COUNT;
 	if (reach == REACH_NOTHING)
 		return;
 	/* A cgroup's clock jumps forward in several ways, which scope/cgroup has one by one. */

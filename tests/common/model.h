@@ -48,6 +48,8 @@ struct model {
 	unsigned int counters, held_counters, watchpoints;
 	u64 rotation_ns;
 	bool has_second_cpu, has_child, migrated, outside_cgroup[TASKS];
+	/* A child has exited in the cgroup, and may run once more at any time after its waitpid(). */
+	bool has_dead_task;
 	/* The PMU has been overcommitted since the last context switch. */
 	bool contended;
 };

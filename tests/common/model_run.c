@@ -299,6 +299,9 @@ static bool is_noise(const struct run *run, int slot, const struct mismatch *mis
 
 static void clean_up(struct run *run)
 {
+	/* The next sequence knows of no dead task in its cgroup. */
+	if (run->child && run->model.features & MODEL_CGROUPS)
+		cgroup_enter(&cgroups[1], run->child->pid);
 	if (run->child)
 		child_finish(run->child);
 	run->child = NULL;

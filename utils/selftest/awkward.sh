@@ -26,15 +26,22 @@ is_as_usual() {
 	"$plain/pmu" compare "$tmp/usual" "$tmp/out"
 }
 
+# A case that would harm this kernel is skipped before it meets the target.
+forget_fatal() {
+	sed -i '/not run without --strict/d' "$tmp/out"
+}
+
 skips_all() {
 	remedy=$1
 	shift
 	exits 4 sample "$@"
+	forget_fatal
 	! grep '^ok' "$tmp/out" | grep -v "# SKIP .*$remedy" || fail 'another reason'
 }
 
 fails_once() {
 	exits 1 sample "$@"
+	forget_fatal
 	lacks '^ok '
 	[ "$(grep -Ec '^# +[0-9]+  ' "$tmp/out")" = 1 ] || fail 'not one cause in the summary'
 }
