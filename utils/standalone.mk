@@ -50,7 +50,7 @@ all: programs tests ## build everything, under build/
 programs: $(O)/pmu-selftests
 
 clean: ## remove the build, but not the cache of downloads
-	rm -rf $(addprefix $(O)/,flags include obj tests self tidy guest check init pmu-selftests *.a \
+	rm -rf $(addprefix $(O)/,flags include obj tests self tidy guest check init loader pmu-selftests *.a \
 		static pmu-selftests-* multicall all-tests* bench boot examples matrix soak)
 
 help: ## print this
@@ -79,6 +79,8 @@ endef
 $(O)/pmu-selftests: $(call objects,$(RUNNER_SOURCES)) $(LIBRARIES)
 	$(link)
 $(O)/init: $(call objects,$(INIT_SOURCES)) $(LIBRARIES)
+	$(link)
+$(O)/loader: $(O)/obj/utils/guest/loader/main.o $(LIBRARIES)
 	$(link)
 $(O)/tests/%: $(O)/obj/tests/%.o $(LIBRARIES)
 	$(link)

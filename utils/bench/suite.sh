@@ -79,10 +79,14 @@ bench_native() {
 bench_arm64() {
 	in_arm64 both 'one case in arm64, with its first build' '' $one_case
 	in_arm64 both '--vm arm64, whole' 0.5x
+	# Without --kernel, ours resumes the snapshot that its first short run has saved.
+	measure ours --vm arm64 $one_case >/dev/null
 	for copy in ours base; do
 		[ ! -e "$scratch/$copy/tests" ] || echo >>"$scratch/$copy/tests/time/bracket.c"
 	done
-	in_arm64 both 'edit a test, and run one case in arm64' 2 $one_case
+	row 'edit a test, and run one case in arm64' \
+		"$(measure ours --vm arm64 ${KERNEL:+--kernel "$kernel"} $one_case)" \
+		"$(in_arm64 measure base $one_case)" 2
 	row 'the tests in an initramfs or a bundle, MB' "$(megabytes ours/build/guest/arm64/all-tests)" \
 		"$(megabytes base/build/guest/arm64/tests)" 10
 }
@@ -107,7 +111,9 @@ bench_options() {
 	make -s -C "$scratch/ours" -j"$(nproc)" suite
 	in_arm64 ours 'a sixth of arm64, --jobs 1' --shard 1/6 --jobs 1
 	in_arm64 ours 'a sixth of arm64, --jobs 2' --shard 1/6 --jobs 2
-	in_arm64 ours 'one case in arm64' $one_case
+	measure ours --vm arm64 $one_case >/dev/null
+	ours 'one case in arm64, from the snapshot' --vm arm64 $one_case
+	in_arm64 ours 'one case in arm64, with a boot' $one_case
 	in_arm64 ours '  --symbols' --symbols $one_case
 	in_arm64 ours '  --console' --console "$scratch/console" $one_case
 	[ -n "${KERNEL:-}" ] ||

@@ -3,7 +3,9 @@
 #include "utils/guest/guest.h"
 #include "utils/guest/initramfs.h"
 #include "utils/guest/jobs.h"
+#include "utils/guest/prepare.h"
 #include "utils/guest/protocol.h"
+#include "utils/guest/snapshot.h"
 #include "utils/guest/vm.h"
 #include "utils/runner/record.h"
 #include "utils/runner/report.h"
@@ -74,20 +76,33 @@ static void report_death(struct plan *plan, struct vm *vm)
 		plan_fail(plan, "the guest %s", vm_fate(vm));
 }
 
+/* Returns false if the first guest is dead. */
+static bool start_guests(struct plan *plan, const struct options *options, struct vm **vms,
+			 unsigned int jobs)
+{
+	for (unsigned int job = 0; job < jobs; job++) {
+		/* Only one guest needs to make the header. */
+		setting_set("DESCRIBED", job || report_has_begun ? "1" : "");
+		vms[job] = vm_start(options, initramfs_for_cases(options, plan, job));
+	}
+	return take_header(plan, vms[0]);
+}
+
 /* Reports the pending cases in their order, until all have their result or a guest is dead. */
 static void boot_once(struct plan *plan, const struct options *options)
 {
 	unsigned int jobs = jobs_assign(plan, options);
 	struct vm *vms[jobs], *vm;
-	bool alive;
+	bool alive = start_guests(plan, options, vms, jobs);
 
-	for (unsigned int job = 0; job < jobs; job++) {
-		vms[job] = vm_start(options, initramfs_for_cases(options, plan, job));
-		/* Any other guest does without the header. */
-		setting_set("DESCRIBED", "1");
+	/* A QEMU that cannot resume its snapshot may still boot. */
+	if (!report_has_begun && guest_files.snapshot && !vms[0]->error) {
+		vm_stop_all();
+		vm_free_all();
+		guest_files.snapshot = NULL;
+		alive = start_guests(plan, options, vms, jobs);
 	}
 	vm = vms[0];
-	alive = take_header(plan, vm);
 	while (alive && plan_current(plan)) {
 		vm = vms[plan->cases[plan->next].job];
 		alive = take_record(plan, vm);
@@ -110,6 +125,7 @@ void guest_execute_plan(struct plan *plan, const struct options *options)
 	int deaths = 0, fruitless = 0;
 	const char *fatal = "";
 
+	guest_files.snapshot = snapshot_prepare(options, plan);
 	do {
 		size_t first = plan->next;
 

@@ -150,7 +150,7 @@ static void add_modules(FILE *archive, const struct options *options)
 	}
 }
 
-static FILE *begin_archive(const struct plan *plan)
+static FILE *open_archive(const char *init)
 {
 	FILE *archive = tmpfile();
 
@@ -159,9 +159,29 @@ static FILE *begin_archive(const struct plan *plan)
 	add_dir(archive, "dev");
 	add_header(archive, "dev/console", S_IFCHR | 0600, 0);
 	add_dir(archive, "proc");
+	add_built(archive, "init", init);
+	return archive;
+}
+
+static FILE *add_trailer(FILE *archive)
+{
+	add_header(archive, "TRAILER!!!", 0, 0);
+	if (fflush(archive) || ferror(archive))
+		die("cannot write the initramfs: %s", strerror(errno));
+	return archive;
+}
+
+FILE *initramfs_for_loader(void)
+{
+	return add_trailer(open_archive("loader"));
+}
+
+static FILE *begin_archive(const struct plan *plan)
+{
+	FILE *archive = open_archive("init");
+
 	add_dir(archive, "sys");
 	add_header(archive, "tmp", S_IFDIR | 01777, 0);
-	add_built(archive, "init", "init");
 	add_settings(archive);
 	add_links(archive, plan);
 	return archive;
@@ -174,10 +194,7 @@ static FILE *end_archive(FILE *archive, const struct options *options)
 	if (module_count)
 		add_modules(archive, options);
 	add_text(archive, GUEST_COMPLETE, S_IFREG | 0644, "");
-	add_header(archive, "TRAILER!!!", 0, 0);
-	if (fflush(archive) || ferror(archive))
-		die("cannot write the initramfs: %s", strerror(errno));
-	return archive;
+	return add_trailer(archive);
 }
 
 FILE *initramfs_for_cases(const struct options *options, const struct plan *plan, unsigned int job)

@@ -14,5 +14,7 @@ FILE *initramfs_for_cases(const struct options *options, const struct plan *plan
 /* Without @commands, the shell is interactive. */
 FILE *initramfs_for_shell(const struct options *options, const struct plan *plan,
 			  const char *commands);
+/* Has only the loader, which awaits one of the above in a guest that resumes a snapshot. */
+FILE *initramfs_for_loader(void);
 
 #endif

@@ -6,8 +6,6 @@
 #include "utils/guest/jobs.h"
 #include "utils/guest/machine.h"
 
-/* A boot costs about as much as this many cases. */
-#define CASES_PER_BOOT 100
 /* QEMU's own memory, beside the guest's. */
 #define QEMU_MB 256
 /* A guest gets at least this many parts of a short run, so that it is not left with the slow one. */

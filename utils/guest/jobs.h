@@ -6,6 +6,9 @@
 #include "utils/runner/options.h"
 #include "utils/runner/plan.h"
 
+/* A boot costs about as much as this many cases. */
+#define CASES_PER_BOOT 100
+
 /* Sets the job of each pending case, and returns the number of jobs. The first case has job 0. */
 unsigned int jobs_assign(struct plan *plan, const struct options *options);
 

@@ -5,6 +5,7 @@
 #include "lib/base/version.h"
 #include "utils/guest/image.h"
 #include "utils/guest/machine.h"
+#include "utils/guest/protocol.h"
 
 /* One instruction is one nanosecond and idle time is skipped, so each boot is like the last. */
 #define DETERMINISTIC " -icount shift=0,sleep=off -rtc base=2020-01-01,clock=vm -seed 1"
@@ -243,7 +244,7 @@ static void add_words(const char *text)
 static void add_defaults(const struct machine *machine, const struct options *options,
 			 const struct boot *boot)
 {
-	char *defaults = xasprintf("%s -display none -serial chardev:console", machine->options);
+	char *defaults = xasprintf("%s -display none", machine->options);
 
 	for (char *option = strtok(defaults, " "); option; option = strtok(NULL, " ")) {
 		const char *value = strtok(NULL, " ");
@@ -270,7 +271,7 @@ static void add_console(const struct options *options, const struct boot *boot)
 	size_t size;
 	FILE *out;
 
-	if (is_overridden(options, "-serial"))
+	if (boot->without_console || is_overridden(options, "-serial"))
 		return;
 	out = must(open_memstream(&text, &size));
 	fputs("stdio,id=console", out);
@@ -283,8 +284,33 @@ static void add_console(const struct options *options, const struct boot *boot)
 			fprintf(out, *c == ',' ? ",%c" : "%c", *c);
 	}
 	fclose(out);
-	add_words("-chardev");
+	add_words("-serial chardev:console -chardev");
 	APPEND(argv, argc, text);
+}
+
+static void add_kernel(const struct machine *machine, const struct options *options,
+		       const struct boot *boot)
+{
+	add_words("-kernel");
+	add_word("%s", image_unpack(machine, boot->kernel));
+	add_words("-initrd");
+	add_word("%s", boot->initramfs);
+	add_words("-append");
+	add_word("%s %s " KERNEL_ARGS "%s %s", machine->kernel_args,
+		 options->console ? "loglevel=8" : "quiet", boot->gdb_socket ? " nokaslr" : "",
+		 options->append ?: "");
+}
+
+static void add_snapshot(const struct boot *boot)
+{
+	add_words("-incoming");
+	/* QEMU 8.2 added file:, and later ones refuse a regular file as fd:. */
+	if (version_parse(setting_get("QEMU") ?: "") >= version_parse("8.2"))
+		add_word("file:/proc/self/fd/%d", boot->snapshot);
+	else
+		add_word("fd:%d", boot->snapshot);
+	add_words("-fw_cfg");
+	add_word("name=" LOADER_ARCHIVE ",file=%s", boot->initramfs);
 }
 
 const char *const *machine_command(const struct options *options, const struct boot *boot)
@@ -304,14 +330,10 @@ const char *const *machine_command(const struct options *options, const struct b
 		add_words("-S -gdb");
 		add_word("unix:%s,server=on,wait=off", boot->gdb_socket);
 	}
-	add_words("-kernel");
-	add_word("%s", image_unpack(machine, boot->kernel));
-	add_words("-initrd");
-	add_word("%s", boot->initramfs);
-	add_words("-append");
-	add_word("%s %s " KERNEL_ARGS "%s %s", machine->kernel_args,
-		 options->console ? "loglevel=8" : "quiet", boot->gdb_socket ? " nokaslr" : "",
-		 options->append ?: "");
+	if (boot->snapshot)
+		add_snapshot(boot);
+	else
+		add_kernel(machine, options, boot);
 	APPEND(argv, argc, NULL);
 	return argv;
 }

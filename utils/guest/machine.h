@@ -21,8 +21,10 @@ struct boot {
 	const char *kernel, *initramfs;
 	/* If set, the guest waits there for a debugger. */
 	const char *gdb_socket;
-	/* The console is the user's terminal. */
-	bool at_terminal;
+	/* If set, the descriptor of a snapshot to resume. The loader in it takes the initramfs. */
+	int snapshot;
+	/* The console is the user's terminal, or the caller adds one. */
+	bool at_terminal, without_console;
 };
 
 /* Dies if there is none of that name. */

@@ -9,6 +9,8 @@ extern struct guest_files {
 	/* The directory of the cross build, and in it the multi-call binary and its list of cases. */
 	const char *build, *tests, *cases;
 	const char *kernel;
+	/* If set, the guests resume this instead of booting. */
+	const char *snapshot;
 	/* Only with --shell. */
 	const char *busybox;
 } guest_files;

@@ -34,6 +34,7 @@ else
 fi
 echo "$version" | sed -n '1s/.*version \([0-9.]*\).*/qemu=\1/p'
 targets='init all-tests all-tests.cases'
+[ "$1" != arm64 ] || targets="$targets loader"
 for option; do
 	case $option in
 	--kernel=*)

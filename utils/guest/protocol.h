@@ -25,6 +25,10 @@
 /* The last file, which the guest misses if the archive did not fit. */
 #define GUEST_COMPLETE "complete"
 
+/* What a snapshot's loader prints when it can be saved, and the fw_cfg file that it then awaits. */
+#define LOADER_READY "pmu-selftests: the loader is ready"
+#define LOADER_ARCHIVE "opt/pmu-selftests/initramfs"
+
 /* What the cases need, once the guest has booted. */
 #define MIN_FREE_MB 32
 #define TOO_LITTLE_MEMORY "the guest has too little memory: raise it with --qemu-args '-m SIZE'"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fcntl.h>
 #include <signal.h>
 
 #include "lib/base/clock.h"
@@ -77,7 +78,11 @@ struct vm *vm_start(const struct options *options, FILE *initramfs)
 
 	vm->options = options;
 	boot.gdb_socket = options->gdb ? gdb_make_socket_path() : NULL;
+	if (guest_files.snapshot && (boot.snapshot = open(guest_files.snapshot, O_RDONLY)) < 0)
+		die("cannot open the snapshot: %s", strerror(errno));
 	process_spawn(&vm->qemu, machine_command(options, &boot));
+	if (boot.snapshot)
+		close(boot.snapshot);
 	if (options->gdb)
 		gdb_invite(vm->qemu.pid);
 	fclose(initramfs);
