@@ -137,15 +137,20 @@ void fill_the_stack_and_yield(void *filter)
 	}
 }
 
+void open_cpu_wide_sampler(struct event *e, struct ring *ring)
+{
+	REQUIRE(intrusive);
+	source_need_cpu_wide(&source_instructions);
+	ASSERT_OK(event_open_with_cpu(e, target_cpu()));
+	ring_attach(ring, e, 2 * RING_BYTES);
+}
+
 void open_cpu_wide_lbr(struct event *e, struct ring *ring)
 {
 	init_lbr(e, PERF_SAMPLE_BRANCH_ANY);
-	REQUIRE(intrusive);
-	source_need_cpu_wide(&source_instructions);
 	e->attr.sample_type |= PERF_SAMPLE_TID;
 	e->attr.sample_period = NOP_PERIOD;
-	ASSERT_OK(event_open_with_cpu(e, target_cpu()));
-	ring_attach(ring, e, 2 * RING_BYTES);
+	open_cpu_wide_sampler(e, ring);
 }
 
 static void take_branches_and_yield(void *unused)

@@ -50,7 +50,9 @@ bool is_in_loop(u64 address);
 size_t count_entries(struct ring *ring, bool (*wanted)(u64 address));
 /* The next overflow falls into take_each_branch(), and its stack must be full of that. */
 void expect_fresh_stack(struct event *e, struct ring *ring, long depth, const char *rule);
-/* Opens and maps a disabled CPU-wide event, for the function below. */
+/* Opens and maps @e, which samples instructions, for all tasks on the case's CPU. */
+void open_cpu_wide_sampler(struct event *e, struct ring *ring);
+/* Does so with a disabled event of its own, for the function below. */
 void open_cpu_wide_lbr(struct event *e, struct ring *ring);
 /* @child and the caller run in turn, and the caller's samples must have none of its branches. */
 void expect_branches_by_task(struct event *e, struct ring *ring, struct child *child);

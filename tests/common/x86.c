@@ -43,6 +43,13 @@ void need_intel_core(void)
 		case_skip("needs Skylake, Sapphire Rapids or Alder Lake");
 }
 
+void need_intel_or_zen(void)
+{
+	target_need_x86_pmu();
+	if (!arch_perfmon_version() && !cpuid_is_zen())
+		case_skip("needs Intel's architectural PMU, or AMD's Zen");
+}
+
 bool is_kernel_address(u64 address)
 {
 	return address >> 63;

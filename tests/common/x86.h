@@ -57,6 +57,8 @@ enum core {
 bool core_is(unsigned int cores);
 /* Skips the case unless x86's driver runs one of the INTEL_CORES. */
 void need_intel_core(void);
+/* Likewise for any core with Intel's architectural PMU, or a Zen. */
+void need_intel_or_zen(void);
 /* Whether /proc/cpuinfo lists this feature flag. */
 bool cpuinfo_has(const char *flag);
 bool is_kernel_address(u64 address);

@@ -11,8 +11,7 @@ TEST(opens_if_the_cpu_has_it)
 	struct event e;
 
 	event_init_source(&e, &source_branches);
-	if (!core_is(INTEL_CORES))
-		case_skip("needs Skylake, Sapphire Rapids or Alder Lake");
+	need_intel_core();
 	REQUIRE(intrusive);
 	e.attr.sample_period = 1;
 	EXPECT_ERRNO(event_open(&e), cpuinfo_has("bts") && cpuinfo_has("dtes64") ? 0 : EOPNOTSUPP,

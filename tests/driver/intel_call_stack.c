@@ -241,10 +241,7 @@ TEST_F(call_stack, is_saved_until_its_last_event_goes)
 
 static void start_cpu_wide(struct event *e, struct ring *ring)
 {
-	REQUIRE(intrusive);
-	source_need_cpu_wide(&source_instructions);
-	ASSERT_OK(event_open_with_cpu(e, target_cpu()));
-	ring_attach(ring, e, 2 * RING_BYTES);
+	open_cpu_wide_sampler(e, ring);
 	ASSERT_OK(event_enable(e));
 }
 

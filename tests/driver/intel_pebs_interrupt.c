@@ -55,6 +55,14 @@ TEST_F(pmi, serves_a_record_and_overflows_together)
 		expect_each_overflow(&members[i], &rings[i], "each event samples once per period");
 }
 
+static void start_in_frequency_mode(struct event *e, struct ring *ring)
+{
+	REQUIRE(intrusive);
+	e->attr.freq = 1;
+	e->attr.sample_freq = MIN(max_sample_rate() / 12, 1000);
+	start_pebs(e, ring);
+}
+
 /* Frequency mode sets a new period at each record, so it has no automatic reload. */
 TEST_F(pmi, comes_for_each_record_in_frequency_mode)
 {
@@ -62,10 +70,7 @@ TEST_F(pmi, comes_for_each_record_in_frequency_mode)
 	unsigned int samples = 0;
 	u64 before = pmi_count();
 
-	REQUIRE(intrusive);
-	e->attr.freq = 1;
-	e->attr.sample_freq = MIN(max_sample_rate() / 12, 1000);
-	start_pebs(e, &self->ring);
+	start_in_frequency_mode(e, &self->ring);
 	do {
 		source_work(&source_instructions, 1);
 		samples += count_records(&self->ring, PERF_RECORD_SAMPLE);
@@ -83,11 +88,8 @@ TEST_F(pmi, periods_add_up_in_frequency_mode)
 	struct event *e = &self->e;
 	struct record record;
 
-	REQUIRE(intrusive);
-	e->attr.freq = 1;
-	e->attr.sample_freq = MIN(max_sample_rate() / 12, 1000);
 	e->attr.sample_type |= PERF_SAMPLE_PERIOD;
-	start_pebs(e, &self->ring);
+	start_in_frequency_mode(e, &self->ring);
 	do {
 		source_work(&source_instructions, 1);
 		ASSERT_OK(event_read(e));

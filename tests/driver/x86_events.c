@@ -16,9 +16,7 @@ FIXTURE(events)
 FIXTURE_SETUP(events)
 {
 	event_init_source(&self->e, &source_branches);
-	target_need_x86_pmu();
-	if (!arch_perfmon_version() && !cpuid_is_zen())
-		case_skip("needs Intel's architectural PMU, or AMD's Zen");
+	need_intel_or_zen();
 }
 
 FIXTURE_TEARDOWN(events)

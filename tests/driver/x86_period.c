@@ -25,9 +25,7 @@ FIXTURE(period)
 FIXTURE_SETUP(period)
 {
 	event_init_sampler(&self->e, &source_instructions, 0);
-	target_need_x86_pmu();
-	if (!arch_perfmon_version() && !cpuid_is_zen())
-		case_skip("needs Intel's architectural PMU, or AMD's Zen");
+	need_intel_or_zen();
 	self->e.attr.exclude_user = 1;
 	self->e.attr.disabled = 0;
 }

@@ -18,19 +18,11 @@ FIXTURE(sysfs) {};
 FIXTURE_SETUP(sysfs)
 {
 	source_use(&source_instructions);
-	target_need_x86_pmu();
-	if (!arch_perfmon_version() && !cpuid_is_zen())
-		case_skip("needs Intel's architectural PMU, or AMD's Zen");
+	need_intel_or_zen();
 }
 
 FIXTURE_TEARDOWN(sysfs)
 {
-}
-
-static void need_known_intel_core(void)
-{
-	if (!core_is(INTEL_CORES))
-		case_skip("needs Skylake, Sapphire Rapids or Alder Lake");
 }
 
 static bool expect_file(const char *name, bool expected)
@@ -52,7 +44,7 @@ static void expect_text(const char *name, const char *expected)
 
 TEST_F(sysfs, names_follow_cpuid)
 {
-	need_known_intel_core();
+	need_intel_core();
 	expect_text("caps/pmu_name", core_is(SKYLAKE)	 ? "skylake" :
 				     core_is(ALDER_LAKE) ? "alderlake_hybrid" :
 							   "sapphire_rapids");
@@ -219,7 +211,7 @@ TEST_F(sysfs, model_events_have_their_codes)
 		{ "topdown-recovery-bubbles", 0x010d | EVTSEL_CMASK(1) },
 	};
 
-	need_known_intel_core();
+	need_intel_core();
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		const char *name = rows[i].name;
 		u64 code = core_is(SKYLAKE)	? rows[i].skylake :
