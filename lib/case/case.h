@@ -53,8 +53,8 @@ struct case_record {
 		VOID_OUT_OF_BOUNDS,
 		VOID_INCONCLUSIVE
 	} is_void;
-	/* It ran to its end; it was stopped early on purpose. */
-	bool finished, stopped;
+	/* It is in FIXTURE_SETUP(); it ran to its end; it was stopped early on purpose. */
+	bool in_setup, finished, stopped;
 	char skip_reason[160];
 	struct case_opens opens;
 	/* The first failure came with its own event. */

@@ -99,13 +99,18 @@ static pid_t make_zombie(void)
 
 void limits_probe(void)
 {
-	pid_t pids[TASKS_OF_A_CASE];
+	/* One more is the binary that a runner starts. */
+	pid_t pids[TASKS_OF_A_CASE + 1];
 	size_t count = 0;
 
+	if (setting_get("HAS_TASKS"))
+		return;
 	/* Each counts against the limit until we wait for it. */
-	while (count < TASKS_OF_A_CASE && (pids[count] = make_zombie()) > 0)
+	while (count < ARRAY_SIZE(pids) && (pids[count] = make_zombie()) > 0)
 		count++;
 	lacks_tasks = count < TASKS_OF_A_CASE;
+	if (count > TASKS_OF_A_CASE)
+		setting_set("HAS_TASKS", "1");
 	while (count)
 		waitpid(pids[--count], NULL, 0);
 }

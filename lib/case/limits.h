@@ -7,7 +7,10 @@
 
 /* Resets this process's descriptors and scheduling policy, and raises its soft limits. */
 void limits_reset(void);
-/* Before the first case: tests whether ulimit -u and pids.max leave room for one. */
+/*
+ * Before the first case: tests whether ulimit -u and pids.max leave room for one.
+ * If they do for one under another binary, the binaries that this process starts skip the test.
+ */
 void limits_probe(void);
 /* Skips the case if a hard limit would make it fail. */
 void limits_require(void);

@@ -64,9 +64,11 @@
 	{										\
 		FIXTURE_DATA(fixture_name) self = {};					\
 											\
+		case_record->in_setup = true;						\
 		fixture_name##_setup(_metadata, &self, variant->data);			\
 		if (_metadata->exit_code)						\
 			return;								\
+		case_record->in_setup = false;						\
 		_try_##fixture_name##_##test(_metadata, &self, variant->data);		\
 		fixture_name##_teardown(_metadata, &self, variant->data);		\
 	}										\

@@ -24,13 +24,17 @@ struct run {
 
 static u64 announced;
 
+/* The last case, if its fixture's set-up skipped it in a way that holds for the variant's others. */
+static struct {
+	const struct test_case *test;
+	struct verdict verdict;
+} variant_skip;
+
 void supervisor_init(void)
 {
 	attempt_init();
 	process_supervise();
-	/* A guest is ours alone, and an emulator is slow to make tasks. */
-	if (!settings.guest)
-		limits_probe();
+	limits_probe();
 }
 
 /* Under the runner, waits until the name has reached the log: the kernel may be about to crash. */
@@ -209,11 +213,27 @@ static bool is_failure(int code)
 	return code == KSFT_FAIL || code == KSFT_XFAIL;
 }
 
+/* A set-up that has opened nothing, on no CPU that the case's name picked, would end so again. */
+static bool skips_the_variant(const struct run *run, const struct verdict *verdict)
+{
+	const struct case_record *record = &run->record;
+
+	return verdict->code == KSFT_SKIP && record->in_setup && !record->is_void &&
+	       !record->opens.any && (record->cpu < 0 || record->pmu) && !*run->output;
+}
+
+static bool is_in_skipped_variant(const struct test_case *test)
+{
+	return variant_skip.test && !strcmp(test->fixture, variant_skip.test->fixture) &&
+	       test->harness_variant == variant_skip.test->harness_variant;
+}
+
 /* Runs the case on each of its targets. @so_far is the worst code of the earlier iterations. */
 static struct verdict run_iteration(const struct test_case *test, bool is_first, int so_far)
 {
 	struct verdict worst = { .code = KSFT_PASS };
 	unsigned int target = 0, skips = 0;
+	bool holds_for_variant = true;
 	struct run run = { 0 };
 	char *targets;
 	size_t size;
@@ -242,6 +262,7 @@ static struct verdict run_iteration(const struct test_case *test, bool is_first,
 			attempt_print_target(targets_out,
 					     run.record.stopped ? "skipped " : "passed ",
 					     &run.record);
+		holds_for_variant &= skips_the_variant(&run, &verdict);
 		skips += (verdict.code == KSFT_SKIP) + run.record.skipped_targets;
 		target += run.record.skipped_targets;
 		take_worse(&worst, &verdict);
@@ -251,6 +272,8 @@ static struct verdict run_iteration(const struct test_case *test, bool is_first,
 		fputs(targets, stdout);
 	free(targets);
 	free(run.output);
+	variant_skip.test = holds_for_variant ? test : NULL;
+	variant_skip.verdict = worst;
 	return worst;
 }
 
@@ -278,6 +301,8 @@ struct verdict supervise(const struct test_case *test)
 	announce();
 	if (is_fatal)
 		return result;
+	if (is_in_skipped_variant(test))
+		return variant_skip.verdict;
 	for (unsigned int iteration = 1; iteration <= settings.repeat; iteration++) {
 		if (tally.failed)
 			probe_forget_broken();

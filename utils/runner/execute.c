@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "lib/base/clock.h"
+#include "lib/case/limits.h"
 #include "lib/fixture/sample_rate.h"
 #include "lib/harness/kernel_log.h"
 #include "lib/harness/supervisor.h"
@@ -175,6 +176,7 @@ void execute_plan(struct plan *plan, const char *tests_dir)
 {
 	char *target;
 
+	limits_probe();
 	target_init();
 	report_begin(plan->count);
 	/* First, as counting the counters may be what makes the kernel warn. */

@@ -38,6 +38,14 @@ shows_each_skip() {
 	prints '^#   skipped on CPU 1: lacks a thing$'
 }
 
+shares_only_the_skip_of_a_setup() {
+	exits 0 "$runner" :lacking.
+	reason=$(sed -n 's/^ok 1 .*lacking.setup.first # SKIP //p' "$tmp/out")
+	prints "^ok 2 .*lacking.setup.second # SKIP $reason\$"
+	prints '^ok 3 .*lacking.body.first # SKIP lacks a thing$'
+	prints '^ok 4 .*lacking.body.second$'
+}
+
 # fails_at_once CASE MESSAGE
 fails_at_once() {
 	fails_both_ways "$@"
@@ -230,6 +238,7 @@ check 'a target that is too noisy does not pass' is_too_noisy is_too_noisy
 check 'nor does one with measured noise in each attempt' is_too_noisy is_always_preempted
 check 'a pass on one CPU hides no skip on another' shows_each_skip
 check 'a binary prints the summary' summarises_by_hand
+check "a set-up's skip holds for its variant alone" shares_only_the_skip_of_a_setup
 check "the harness's macros work" stock_macros_work
 check 'TEST_F_TIMEOUT does not compile' does_not_compile TEST_F_TIMEOUT '(f, t, 1) {}'
 check 'TEST_SIGNAL does not compile' does_not_compile TEST_SIGNAL '(t, 1) {}'
