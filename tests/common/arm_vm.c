@@ -203,13 +203,24 @@ bool gic_line_level(int gic, int irq)
 	return levels >> irq & 1;
 }
 
-void vm_restore(struct vm *vm, unsigned int reg, u64 value)
+static u64 one_reg(struct vm *vm, unsigned int request, unsigned int reg, u64 value)
 {
 	struct kvm_one_reg one = { ARM64_SYS_REG(3, reg & 0x80 ? 3 : 0, reg & 0x40 ? 14 : 9,
 						 8 + (reg >> 3 & 7), reg & 7),
 				   (unsigned long)&value };
 
-	ASSERT_OK(ioctl(vm->vcpu, KVM_SET_ONE_REG, &one));
+	ASSERT_OK(ioctl(vm->vcpu, request, &one));
+	return value;
+}
+
+u64 vm_save(struct vm *vm, unsigned int reg)
+{
+	return one_reg(vm, KVM_GET_ONE_REG, reg, 0);
+}
+
+void vm_restore(struct vm *vm, unsigned int reg, u64 value)
+{
+	one_reg(vm, KVM_SET_ONE_REG, reg, value);
 }
 
 void vm_create(struct vm *vm)
@@ -386,6 +397,11 @@ void gic_init(int gic)
 }
 
 bool gic_line_level(int gic, int irq)
+{
+	skip();
+}
+
+u64 vm_save(struct vm *vm, unsigned int reg)
 {
 	skip();
 }

@@ -55,7 +55,8 @@ void gic_init(int gic);
 bool gic_line_level(int gic, int irq);
 /* KVM_ARM_VCPU_INIT again, after which the guest runs until it takes requests. */
 void vm_reset(struct vm *vm);
-/* KVM_SET_ONE_REG for a SYSREG(), as a migration does before vm_boot(). */
+/* KVM_GET_ONE_REG and KVM_SET_ONE_REG for a SYSREG(), as in a migration. */
+u64 vm_save(struct vm *vm, unsigned int reg);
 void vm_restore(struct vm *vm, unsigned int reg, u64 value);
 void vm_destroy(struct vm *vm);
 
