@@ -78,6 +78,9 @@ TEST_F(lifetime, only_event_has_one_pmi_for_each_sample)
 enum other {
 	COUNTING,
 	SAMPLING,
+	/* These two open only on some PMUs. */
+	PRECISE,
+	BRANCHES,
 	REFUSED_GENERIC,
 	REFUSED_CACHE,
 	REFUSED_PRECISE,
@@ -86,21 +89,22 @@ enum other {
 	OTHERS
 };
 
+/* Twice over, as the first user of a resource takes another path than the second. */
 static void open_and_close(struct event e, enum other kind)
 {
+	struct event second;
 	bool opens;
 
 	e.attr.sample_period = kind == COUNTING || kind == REFUSED_PRECISE ? 0 : SEC;
-	if (kind == REFUSED_GENERIC)
+	if (kind == REFUSED_GENERIC || kind == REFUSED_BRANCHES)
 		make_generic(&e, PERF_COUNT_HW_MAX);
 	if (kind == REFUSED_CACHE)
 		make_cache_event(&e, PERF_COUNT_HW_CACHE_MAX);
-	if (kind == REFUSED_PRECISE)
-		e.attr.precise_ip = 3;
-	if (kind == REFUSED_BRANCHES) {
+	if (kind == PRECISE || kind == REFUSED_PRECISE)
+		e.attr.precise_ip = kind == PRECISE ? 1 : 3;
+	if (kind == BRANCHES || kind == REFUSED_BRANCHES) {
 		e.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
 		e.attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY;
-		make_generic(&e, PERF_COUNT_HW_MAX);
 	}
 	if (kind == REFUSED_GROUP) {
 		EXPECT_VALUE(largest_group(&e), between(1, MAX_COUNTERS - 1),
@@ -108,10 +112,15 @@ static void open_and_close(struct event e, enum other kind)
 		return;
 	}
 	e.attr.disabled = 1;
+	second = e;
 	opens = !event_open(&e);
-	EXPECT_VALUE(opens, kind < REFUSED_GENERIC, "only what the PMU can count opens");
-	if (opens)
-		event_close(&e);
+	if (kind != PRECISE && kind != BRANCHES)
+		EXPECT_VALUE(opens, kind < REFUSED_GENERIC, "only what the PMU can count opens");
+	if (!opens)
+		return;
+	ASSERT_OK(event_open(&second));
+	event_close(&e);
+	event_close(&second);
 }
 
 /* The NMI handler does nothing while active_events is 0, which one wrong step makes it here. */

@@ -8,6 +8,8 @@
 #define FILLERS 200ULL
 #define ROUNDS 4
 #define PERIODS 8
+/* Far more than there are counters, as other failures to schedule leave n_pair below 0. */
+#define CANCELS 200
 /* The distances from an overflow to a disable that are tried, up to more than an NMI's skid. */
 #define DISTANCES 24
 #define DISTANCE_STEP 37
@@ -154,6 +156,29 @@ TEST_F(transaction, cancel_spares_the_running_events)
 	source_work(&source_branches, 1);
 	ASSERT_OK(event_read(single));
 	EXPECT_NOISY_COUNT(single, 1, "the counter that a cancelled leader had is free");
+}
+
+/* The driver counts the pairs on a CPU, and hands out one counter less for each. */
+TEST_F(transaction, cancel_forgets_a_counter_pair)
+{
+	struct event pinned[MAX_COUNTERS], group[3], *flops = &self->first;
+	unsigned int held;
+
+	if (!cpuid_is_zen())
+		case_skip("needs AMD's Zen");
+	source_need_events(&source_branches, 4);
+	make_raw(flops, AMD_FLOPS_CODE);
+	held = block_group(pinned, group, flops);
+	for (int round = 0; round < CANCELS; round++) {
+		ASSERT_OK(event_enable(group));
+		ASSERT_OK(event_disable(group));
+	}
+	overhead_restart();
+	event_init_source(&pinned[held], &source_branches);
+	open_enabled(&pinned[held]);
+	source_work(&source_branches, 1);
+	ASSERT_OK(event_read(&pinned[held]));
+	EXPECT_NOISY_COUNT(&pinned[held], 1, "a cancelled pair leaves the last counter free");
 }
 
 /* One precise event with wakeup_events makes each record of its CPU interrupt. */
