@@ -25,15 +25,22 @@ whole_matrix() {
 	echo ppc64le:latest riscv64:latest ppc64le:7.3-source riscv64:7.3-source
 }
 
-is_clean() {
-	tail -n 1 "$1" 2>/dev/null | grep -q '^# Totals: .* fail:0 .* xpass:0 '
+# run_clean LOG ARGUMENT...: an earlier case can hide a defect for the rest of a boot, so each XPASS
+# runs again in a guest of its own, into LOG.alone. Only a run that counts keeps that file.
+run_clean() {
+	log=$1
+	shift
+	./run_tests.sh "$@" >"$log" 2>&1 || return
+	sed -n 's/^ok [0-9]* \([^ ]*\) # XPASS.*/\1/p' "$log" | while read -r name; do
+		./run_tests.sh "$@" "$name" </dev/null | grep '^ok .* # XFAIL' || exit
+	done >"$log.new" && mv "$log.new" "$log.alone"
 }
 
 # A line of the results: the totals, and the defects that showed or kept a case from running.
 summarise() {
 	printf '%s %s %s' "$1" "$2" "$(sed -n 's/^# Totals: \(.*\) error:0$/\1/p' "$3")"
 	sed -En 's/^ok [^#]*# XFAIL ([a-z0-9_]+): .*/\1/p
-		s/^ok [^#]*# SKIP not run without --strict, .*: ([a-z0-9_]+)$/\1/p' "$3" |
+		s/^ok [^#]*# SKIP not run without --strict, .*: ([a-z0-9_]+)$/\1/p' "$3" "$3.alone" |
 		LC_ALL=C sort -u | sed 's/^/ /' | tr -d '\n'
 	echo
 }
@@ -48,8 +55,7 @@ run() {
 		return
 	}
 	log=$logs/$1-$release.tap
-	is_clean "$log" || ./run_tests.sh --vm "$1" --jobs 1 --kernel "$image" >"$log" 2>&1 || true
-	if ! is_clean "$log"; then
+	if [ ! -e "$log.alone" ] && ! run_clean "$log" --vm "$1" --jobs 1 --kernel "$image"; then
 		echo "$1 $release: see $log"
 		grep -E '^not ok|^ok .* # XPASS|^Bail out|^pmu-selftests:' "$log" || true
 		touch "$scratch/failed"
