@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each perf_event_paranoid level denies what it documents, unless the caller has CAP_PERFMON. */
+#include <sched.h>
+
 #include "lib/require/privilege.h"
 #include "lib/test.h"
 
@@ -22,6 +24,8 @@ static const struct request {
 struct caller {
 	long level;
 	u64 capabilities;
+	/* It has all capabilities too, but in a user namespace of its own. */
+	bool in_namespace;
 };
 
 static void try_branches(const struct caller *caller, bool allowed, u64 priv_levels, bool in_kernel)
@@ -61,6 +65,8 @@ static void try_requests(void *data)
 	struct event leader;
 
 	drop_privilege(caller->capabilities);
+	if (caller->in_namespace && unshare(CLONE_NEWUSER))
+		case_skip("needs CONFIG_USER_NS, and user namespaces for ordinary users");
 	event_init_dummy(&leader);
 	ASSERT_OK(event_open_with_options(&leader, 0, target_cpu(), -1));
 	for (size_t i = 0; i < ARRAY_SIZE(requests); i++) {
@@ -104,6 +110,13 @@ TEST(each_level)
 	}
 	try_as(2, CAPABILITY(PERFMON));
 	try_as(2, CAPABILITY(SYS_ADMIN));
+}
+
+TEST(user_namespace_grants_nothing)
+{
+	target_enter(false);
+	ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
+	try_requests(&(struct caller) { .level = 2, .in_namespace = true });
 }
 
 static void try_above_two(void *unused)

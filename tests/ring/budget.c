@@ -5,10 +5,12 @@
  */
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/uio.h>
 
 #include "lib/require/privilege.h"
 #include "lib/test.h"
 #include "pmu/file.h"
+#include "tests/common/io_uring.h"
 
 #define MAX_RINGS 256
 
@@ -188,6 +190,53 @@ static void map_twice(void)
 TEST(is_returned_after_a_second_mapping)
 {
 	check_mlock_limit(2, 2, (struct mlock_config) { .rlimit_pages = 1, .as_user = map_twice });
+}
+
+/* io_uring frees its charges some time after the exit, so they must not be NOBODY's. */
+static void become_a_user_of_io_uring(long pages_per_cpu, size_t rlimit_pages)
+{
+	const struct rlimit limit = { rlimit_pages * getpagesize(), rlimit_pages * getpagesize() };
+
+	ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
+	ASSERT_OK(sysctl_set("perf_event_mlock_kb", pages_per_cpu * getpagesize() / 1024));
+	ASSERT_OK(setrlimit(RLIMIT_MEMLOCK, &limit));
+	if (setresuid(NOBODY - 1, NOBODY - 1, NOBODY - 1))
+		case_skip("root cannot become another user: needs CONFIG_MULTIUSER and CAP_SETUID");
+}
+
+static int register_pages(struct uring *uring, size_t pages)
+{
+	struct iovec buffer = { .iov_len = pages * getpagesize() };
+
+	buffer.iov_base = (void *)ASSERT_OK(mmap(NULL, buffer.iov_len, PROT_READ | PROT_WRITE,
+						 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+	return uring_register(uring, IORING_REGISTER_BUFFERS, &buffer, 1);
+}
+
+TEST(allowance_is_not_charged_to_io_uring)
+{
+	struct uring uring;
+
+	become_a_user_of_io_uring(128, 64);
+	uring_open(&uring);
+	EXPECT_THAT(map_pages(1 + 64), "mmap() succeeds within the locked memory limit");
+	EXPECT_ERRNO(register_pages(&uring, 1), 0,
+		     "pages within perf_event_mlock_kb leave RLIMIT_MEMLOCK to others");
+}
+
+TEST(io_uring_leaves_the_allowance)
+{
+	const long allowance = 2L * cpu_mask_count(&machine_pmus()->online);
+	struct uring uring;
+	long before;
+
+	become_a_user_of_io_uring(2, allowance + 64);
+	uring_open(&uring);
+	ASSERT_OK(register_pages(&uring, allowance));
+	before = pinned_pages();
+	EXPECT_THAT(map_pages(2), "mmap() succeeds within the locked memory limit");
+	EXPECT_VALUE(pinned_pages() - before, 0,
+		     "a user's other pinned pages do not use up perf_event_mlock_kb");
 }
 
 TEST_HARNESS_MAIN

@@ -48,12 +48,6 @@ FIXTURE_TEARDOWN(exiting)
 {
 }
 
-static bool has_user_state(const struct record_sample *sample)
-{
-	return sample->user_registers.abi != PERF_SAMPLE_REGS_ABI_NONE || sample->stack_room ||
-	       sample->callchain.count;
-}
-
 TEST_F(exiting, task_has_no_user_state)
 {
 	bool first = false, last = false;
