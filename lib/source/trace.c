@@ -64,9 +64,17 @@ static void probe_kprobe(struct probe_result *result, const void *subject)
 }
 DEFINE_FEATURE(kprobe, .parent = &feature_intrusive);
 
+void need_time_for_rcu(void)
+{
+	if (!target_is_emulated)
+		REQUIRE(long);
+}
+
 void source_need_time_to_close(const struct source *source)
 {
-	if (source_is_trace(source) && (source != &source_tracepoint || !target_is_emulated))
+	if (source == &source_tracepoint)
+		need_time_for_rcu();
+	else if (source_is_trace(source))
 		REQUIRE(long);
 }
 

@@ -22,7 +22,9 @@ static inline bool source_is_trace(const struct source *source)
 	return source->type == PERF_TYPE_TRACEPOINT;
 }
 
-/* These sources need --long, except a tracepoint in an emulated guest, which skips idle time. */
+/* Needs --long, except in an emulated guest, which skips idle time. */
+void need_time_for_rcu(void);
+/* That for a tracepoint. A rule that all sources share needs --long for a probe everywhere. */
 void source_need_time_to_close(const struct source *source);
 
 /* Returns @argument + 1. */

@@ -105,6 +105,33 @@ TEST_F(compat, watches_each_part_of_a_word)
 	}
 }
 
+TEST_F(compat, breaks_at_an_instruction)
+{
+	struct event e;
+
+	event_init_source(&e, &source_watchpoint);
+	compat_start(&self->child);
+	e.attr.disabled = 0;
+	e.attr.bp_type = HW_BREAKPOINT_X;
+	e.attr.bp_addr = self->child.store_ip;
+	e.attr.bp_len = COMPAT_MACHINE == EM_ARM ? 4 : sizeof(long);
+	ASSERT_OK(event_open_with_pid(&e, self->child.pid));
+	compat_store(&self->child, COMPAT_SPARE);
+	compat_store(&self->child, COMPAT_SPARE);
+	ASSERT_OK(event_read(&e));
+	EXPECT_RESULT(&e, value, 2, "a breakpoint counts a 32-bit task's instruction");
+	if (COMPAT_MACHINE != EM_ARM)
+		return;
+	e.attr.bp_addr += 2;
+	e.attr.bp_len = 2;
+	EXPECT_ERRNO(event_open_with_pid(&e, self->child.pid), 0,
+		     "a 32-bit task can have a breakpoint on a Thumb instruction's halfword");
+	e.attr.bp_addr = self->child.store_ip;
+	e.attr.bp_len = 1;
+	EXPECT_ERRNO(event_open_with_pid(&e, self->child.pid), EINVAL,
+		     "a 32-bit task's breakpoint has 2 or 4 bytes, whoever opens it");
+}
+
 TEST_F(compat, samples_have_its_registers)
 {
 	const struct record_registers *registers;

@@ -22,7 +22,7 @@ static const struct bpf_insn copy_from_user[] = {
 
 static void open_source(struct event *e, const struct source *source)
 {
-	source_need_time_to_close(source);
+	need_time_for_rcu();
 	event_init_source(e, source);
 	e->attr.disabled = 0;
 	ASSERT_OK(event_open(e));

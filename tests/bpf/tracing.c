@@ -97,11 +97,12 @@ TEST(reads_the_tracepoints_fields)
 		     "the context has the fields, even while the event is disabled");
 }
 
-#define MAX_IDS 64
+/* BPF_TRACE_MAX_PROGS */
+#define MAX_PROGRAMS 64
 
 union query {
 	struct perf_event_query_bpf head;
-	char buffer[sizeof(struct perf_event_query_bpf) + MAX_IDS * sizeof(__u32)];
+	char buffer[sizeof(struct perf_event_query_bpf) + (MAX_PROGRAMS + 1) * sizeof(__u32)];
 };
 
 static int query_programs(struct event *e, union query *query, unsigned int ids_len)
@@ -116,11 +117,43 @@ static unsigned int position_of(struct event *e, const struct bpf_program *progr
 {
 	union query query;
 
-	ASSERT_OK(query_programs(e, &query, MAX_IDS));
+	ASSERT_OK(query_programs(e, &query, MAX_PROGRAMS));
 	for (unsigned int i = 0; i < query.head.prog_cnt; i++)
 		if (query.head.ids[i] == bpf_describe(program).id)
 			return i + 1;
 	return 0;
+}
+
+TEST(tracepoint_takes_64_programs)
+{
+	struct bpf_program program;
+	struct event e, bare;
+	union query query;
+
+	source_need_time_to_close(&source_tracepoint);
+	/* Nobody else could attach meanwhile. */
+	REQUIRE(intrusive);
+	event_init_source(&e, &source_tracepoint);
+	bare = e;
+	bpf_load(&program, BPF_PROG_TYPE_TRACEPOINT, NO_BODY);
+	ASSERT_OK(event_open(&e));
+	ASSERT_OK(query_programs(&e, &query, 0));
+	for (unsigned int count = query.head.prog_cnt; count < MAX_PROGRAMS; count++) {
+		ASSERT_OK(bpf_attach(&program, &e));
+		ASSERT_OK(event_open(&e));
+		EXPECT_ERRNO(bpf_attach(&program, &e), count + 1 < MAX_PROGRAMS ? EEXIST : E2BIG,
+			     "a tracepoint takes each program once");
+		bpf_load(&program, BPF_PROG_TYPE_TRACEPOINT, NO_BODY);
+	}
+	EXPECT_ERRNO(bpf_attach(&program, &e), E2BIG, "a tracepoint takes no 65th program");
+	EXPECT_ERRNO(query_programs(&e, &query, MAX_PROGRAMS + 1), E2BIG,
+		     "ids_len is at most the number of programs that fit");
+
+	ASSERT_OK(event_open(&bare));
+	event_close(&bare);
+	ASSERT_OK(query_programs(&e, &query, 0));
+	EXPECT_VALUE(query.head.prog_cnt, MAX_PROGRAMS,
+		     "closing an event without a program detaches none");
 }
 
 TEST(tracepoint_lists_its_programs)

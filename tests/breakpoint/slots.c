@@ -4,6 +4,7 @@
  * CPU-wide breakpoints plus those of each task that it covers leave a slot free.
  */
 #include "lib/test.h"
+#include "tests/common/hotplug.h"
 
 #define TASKS 3
 #define STEPS 250
@@ -150,6 +151,40 @@ TEST(of_inherited_events)
 	event_close(&inherited);
 	EXPECT_VALUE(open_up_to(events, slots, child->pid, -1), 1,
 		     "closing an event frees its children's slots");
+}
+
+TEST(of_a_task_that_has_exited)
+{
+	unsigned int slots = source_capacity(&source_watchpoint);
+	struct event events[MAX_COUNTERS + 1];
+
+	source_need_cpu_wide(&source_watchpoint);
+	for (int bound = 0; bound < 2; bound++) {
+		struct child *child = child_start();
+		unsigned int count =
+			open_up_to(events, slots, child->pid, bound ? target_cpu() : -1);
+
+		child_finish(child);
+		while (count)
+			event_close(&events[--count]);
+		count = open_up_to(events, slots + 1, -1, target_cpu());
+		EXPECT_VALUE(count, slots, "the slots of a task that has exited come back");
+		while (count)
+			event_close(&events[--count]);
+	}
+}
+
+/* That CPU may come back, and would then have too many breakpoints. */
+TEST(of_an_offline_cpu)
+{
+	unsigned int slots = source_capacity(&source_watchpoint);
+	struct event events[MAX_COUNTERS + 1];
+	int spare = cpu_make_spare();
+
+	EXPECT_VALUE(open_up_to(events, slots, 0, spare), slots, "a task can fill a CPU's slots");
+	cpu_take_offline(spare);
+	EXPECT_VALUE(open_up_to(&events[slots], 1, 0, -1), 0,
+		     "a breakpoint for any CPU needs a slot on an offline CPU too");
 }
 
 TEST_HARNESS_MAIN

@@ -49,6 +49,44 @@ TEST(migrations)
 	EXPECT_RESULT(&e, value, ROUNDS, "each migration counts once, and a sleep does not count");
 }
 
+TEST(scheduler_events_are_the_kernels)
+{
+	struct event events[2];
+	int other = target_other_cpu();
+
+	open_software(&events[0], PERF_COUNT_SW_CONTEXT_SWITCHES, "context-switches", false);
+	open_software(&events[1], PERF_COUNT_SW_CPU_MIGRATIONS, "cpu-migrations", false);
+	leave_cpu();
+	move_to_cpu(0, other);
+	read_each(events, 2);
+	for (int i = 0; i < 2; i++)
+		EXPECT_RESULT(&events[i], value, 0, "exclude_kernel omits the scheduler's events");
+}
+
+/* The scheduler calls perf behind a static key, which stays on for a second after a task's event. */
+TEST(cpu_needs_no_event_of_a_task)
+{
+	static const u64 configs[] = { PERF_COUNT_SW_CONTEXT_SWITCHES, PERF_COUNT_SW_PAGE_FAULTS };
+	struct event events[ARRAY_SIZE(configs)];
+
+	REQUIRE(cpu_wide);
+	REQUIRE(kernel_counting);
+	target_enter(false);
+	if (target_is_emulated || HAVE(long))
+		work_sleep(3 * SEC / 2);
+	for (size_t i = 0; i < ARRAY_SIZE(configs); i++) {
+		event_init_opts(&events[i], configs[i], PERF_TYPE_SOFTWARE, "software");
+		ASSERT_OK(event_open_with_cpu(&events[i], target_cpu()));
+	}
+	for (u64 until = context_switches() + ROUNDS; context_switches() < until;)
+		leave_cpu();
+	work_touch_pages(ROUNDS);
+	read_each(events, ARRAY_SIZE(events));
+	for (size_t i = 0; i < ARRAY_SIZE(configs); i++)
+		EXPECT_RESULT(&events[i], value, at_least(ROUNDS),
+			      "a CPU's software event counts with no task's event on the machine");
+}
+
 TEST(minor_and_major_faults)
 {
 	struct event minor, major;

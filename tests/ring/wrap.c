@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Records stay intact and in order across page boundaries and ring buffer wraparound. */
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "lib/source/trace.h"
 #include "lib/test.h"
+
+/* Each falls at another place of a record. */
+#define WRAPS 16
+#define STACK_SIZE 64
 
 static void check_wraparound(size_t pages, unsigned int batch)
 {
@@ -31,6 +39,83 @@ TEST(one_page)
 TEST(several_pages)
 {
 	check_wraparound(8, 500);
+}
+
+/* Two events write the same records, but their rings wrap at different places in them. */
+static void compare_across_wraps(struct event e, void (*emit)(unsigned int), unsigned int type)
+{
+	struct event events[2] = { e, e };
+	struct record records[2];
+	struct ring rings[2];
+
+	for (int i = 0; i < 2; i++) {
+		events[i].attr.comm = 1;
+		events[i].attr.disabled = 0;
+		ASSERT_OK(event_open(&events[i]));
+		ring_attach(&rings[i], &events[i], 1);
+		emit_comms(0, 3);
+	}
+	for (unsigned int n = 0, wraps = 0; wraps < WRAPS && !case_record->failures; n++) {
+		/* Shifts the records, whose size may divide that of the ring. */
+		if (ring_head(rings) / rings->size > wraps)
+			emit_comm(wraps++);
+		for (int i = 0; i < 2; i++)
+			count_records(&rings[i], type);
+		emit(n);
+		for (int i = 0; i < 2; i++)
+			if (!EXPECT_THAT(next_record_of(&rings[i], &records[i], type),
+					 "each event gets a %s record", record_type_name(type)))
+				return;
+		EXPECT_THAT(!memcmp(rings[0].copy, rings[1].copy, records->header.size),
+			    "a %s record is the same wherever in the ring it lies",
+			    record_type_name(type));
+	}
+}
+
+static void fault_once(unsigned int n)
+{
+	work_touch_pages(1);
+}
+
+TEST(each_field_of_a_sample)
+{
+	struct event e;
+
+	REQUIRE(registers);
+	event_init_sampler(&e, &source_page_faults,
+			   PERF_SAMPLE_ADDR | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER |
+				   PERF_SAMPLE_STACK_USER);
+	e.attr.sample_period = 1;
+	e.attr.sample_regs_user = 1ULL << ARCH_REG_IP;
+	e.attr.sample_stack_user = STACK_SIZE;
+	e.attr.sample_max_stack = 8;
+	compare_across_wraps(e, fault_once, PERF_RECORD_SAMPLE);
+}
+
+TEST(raw_data)
+{
+	struct event e;
+
+	source_need_time_to_close(&source_tracepoint);
+	event_init_sampler(&e, &source_tracepoint, PERF_SAMPLE_RAW);
+	e.attr.sample_period = 1;
+	compare_across_wraps(e, emit_comm, PERF_RECORD_SAMPLE);
+}
+
+static void map_the_program(unsigned int n)
+{
+	static int exe;
+
+	exe = exe ?: ASSERT_OK(open("/proc/self/exe", O_RDONLY));
+	munmap((void *)ASSERT_OK(mmap(NULL, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE, exe, 0)), 1);
+}
+
+TEST(file_name)
+{
+	struct event e;
+
+	event_init_dummy_with(&e, &(struct perf_event_attr) { .mmap = 1, .mmap2 = 1 });
+	compare_across_wraps(e, map_the_program, PERF_RECORD_MMAP2);
 }
 
 TEST_HARNESS_MAIN

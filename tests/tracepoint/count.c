@@ -66,6 +66,9 @@ TEST(is_in_the_kernel)
 	unknown.attr.config = UINT16_MAX;
 	EXPECT_THAT(event_open(&unknown) && (errno == EINVAL || errno == ENOENT),
 		    "an unknown tracepoint id is rejected");
+	unknown.attr.config = user_only.attr.config | 1ULL << 32;
+	EXPECT_THAT(event_open(&unknown) && (errno == EINVAL || errno == ENOENT),
+		    "a tracepoint id has 64 bits");
 	unknown = user_only;
 	unknown.attr.sample_type = PERF_SAMPLE_BRANCH_STACK;
 	unknown.attr.branch_sample_type = PERF_SAMPLE_BRANCH_ANY;

@@ -57,6 +57,7 @@ TEST(compares_numbers_and_user_strings)
 	static const struct {
 		const char *filter;
 		unsigned int hits;
+		const char *tracepoint;
 	} filters[] = {
 		{ "mode < 3", 3 },
 		{ "mode <= 3", 4 },
@@ -67,6 +68,16 @@ TEST(compares_numbers_and_user_strings)
 		{ "mode == 0 || mode > 3 && mode < 6", 3 },
 		{ "filename.ustring == \"/none/3\"", 1 },
 		{ "filename.ustring ~ \"*/[2-6]\" && mode != 4", 4 },
+		{ "filename.ustring ~ \"/no*\"", 8 },
+		{ "filename.ustring ~ \"no*\"", 0 },
+		{ "filename.ustring ~ \"*e/3\"", 1 },
+		{ "filename.ustring ~ \"*one\"", 0 },
+		{ "filename.ustring ~ \"*one*\"", 8 },
+		{ "filename.ustring ~ \"*o*/3\"", 1 },
+		{ "filename.ustring ~ \"*n?/?\"", 8 },
+		{ "ret == -2", 8, "syscalls/sys_exit_faccessat" },
+		{ "ret < 0 && ret > -3", 8, "syscalls/sys_exit_faccessat" },
+		{ "ret < -2", 0, "syscalls/sys_exit_faccessat" },
 	};
 	struct event events[ARRAY_SIZE(filters)];
 	char path[] = "/none/0";
@@ -76,7 +87,8 @@ TEST(compares_numbers_and_user_strings)
 		case_skip("needs a 64-bit build: syscall tracepoints leave out compat tasks");
 	for (size_t i = 0; i < ARRAY_SIZE(filters); i++) {
 		event_init_source(&events[i], &source_tracepoint);
-		events[i].attr.config = tracepoint_id("syscalls/sys_enter_faccessat");
+		events[i].attr.config =
+			tracepoint_id(filters[i].tracepoint ?: "syscalls/sys_enter_faccessat");
 		ASSERT_OK(event_open(&events[i]));
 		ASSERT_OK(set_filter(&events[i], filters[i].filter));
 	}

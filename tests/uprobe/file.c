@@ -22,7 +22,7 @@ FIXTURE_SETUP(file)
 {
 	int exe = ASSERT_OK(open("/proc/self/exe", O_RDONLY)), fd;
 
-	source_need_time_to_close(&source_uprobe);
+	need_time_for_rcu();
 	event_init_source(&self->e, &source_uprobe);
 	ASSERT_OK(pread(exe, self->text, TEXT_BYTES, self->e.attr.probe_offset));
 	self->e.attr.probe_offset = 0;
@@ -69,6 +69,22 @@ TEST_F(file, by_another_name)
 	ASSERT_OK(link("lower/text", "hard"));
 	ASSERT_OK(symlink("lower/text", "soft"));
 	probe_file(self, "soft", "hard");
+}
+
+/* As a JIT compiler or a loader does it. */
+TEST_F(file, follows_mprotect_and_mremap)
+{
+	void *text = map("lower/text", O_RDONLY, MAP_PRIVATE);
+
+	self->e.attr.uprobe_path = (uintptr_t)"lower/text";
+	ASSERT_OK(event_open(&self->e));
+	ASSERT_OK(mprotect(text, TEXT_BYTES, PROT_READ | PROT_EXEC));
+	EXPECT_THAT(is_patched(self, text), "a uprobe is in a mapping that becomes executable");
+	text = (void *)ASSERT_OK(
+		mremap(text, TEXT_BYTES, TEXT_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED, fresh_page()));
+	EXPECT_THAT(is_patched(self, text), "a uprobe moves with its mapping");
+	event_close(&self->e);
+	EXPECT_THAT(!is_patched(self, text), "closing a uprobe restores a mapping that has moved");
 }
 
 /* The mapping has the layer's inode, and the path that of overlayfs. */

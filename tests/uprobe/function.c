@@ -46,7 +46,8 @@ TEST(entry_and_return)
 	struct record record;
 	struct ring ring;
 
-	event_init_sampler(&entry, &source_uprobe, PERF_SAMPLE_IP | PERF_SAMPLE_ID);
+	event_init_sampler(&entry, &source_uprobe,
+			   PERF_SAMPLE_IP | PERF_SAMPLE_ID | PERF_SAMPLE_ADDR);
 	entry.attr.sample_period = 1;
 	entry.attr.disabled = 0;
 	entry.attr.config = file_offset_of((void *)&semaphore) << 32;
@@ -66,6 +67,7 @@ TEST(entry_and_return)
 		EXPECT_VALUE(record.origin.id, id_of(&entry), "the uprobe's sample comes first");
 		EXPECT_VALUE(record.sample.ip, (uintptr_t)guarded_function,
 			     "the sample's ip is the probed address");
+		EXPECT_VALUE(record.sample.addr, 0, "a probe has no data address");
 		ASSERT_RECORD(&ring, &record, SAMPLE, "function return generates a sample");
 		EXPECT_VALUE(record.origin.id, id_of(&retprobe),
 			     "the uretprobe's sample comes second");
@@ -77,6 +79,22 @@ TEST(entry_and_return)
 	event_close(&entry);
 	EXPECT_VALUE(semaphore, 0, "the last close decrements the reference counter");
 	EXPECT_VALUE(function(1), 2, "a function works after its uprobe is removed");
+}
+
+/* The kernel logs the refusal. */
+TEST(has_one_reference_counter)
+{
+	struct event first, second;
+
+	REQUIRE(intrusive);
+	event_init_source(&first, &source_uprobe);
+	first.attr.probe_offset = file_offset_of(guarded_function);
+	second = first;
+	first.attr.config = file_offset_of((void *)&semaphore) << 32;
+	second.attr.config = first.attr.config + ((u64)sizeof(semaphore) << 32);
+	ASSERT_OK(event_open(&first));
+	EXPECT_ERRNO(event_open(&second), EINVAL,
+		     "all uprobes on an instruction have the same ref_ctr_offset");
 }
 
 TEST(survives_exec)

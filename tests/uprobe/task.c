@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "lib/source/trace.h"
@@ -143,7 +144,7 @@ TEST(returns_to_its_callers)
 	pid_t child;
 	int status;
 
-	source_need_time_to_close(&source_uprobe);
+	need_time_for_rcu();
 	call_nested = nested;
 	open_probe(&e, nested, PROBE_RETURN);
 	if (!sigsetjmp(escape, 0))
@@ -158,6 +159,53 @@ TEST(returns_to_its_callers)
 	EXPECT_VALUE(status, DEPTH << 8, "a child returns through its parent's return probes");
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT(&e, value, DEPTH, "each nested call returns once");
+}
+
+static long catch_a_jump(void)
+{
+	if (!sigsetjmp(escape, 0))
+		call_nested(DEPTH, jump_out);
+	return DEPTH;
+}
+
+/* The frames that longjmp() has left are still on the kernel's list when an outer one returns. */
+TEST(returns_past_a_longjmp)
+{
+	struct event e;
+
+	need_time_for_rcu();
+	call_nested = nested;
+	open_probe(&e, nested, PROBE_RETURN);
+	EXPECT_VALUE(call_nested(2, catch_a_jump), DEPTH, "a caller returns after a longjmp()");
+	ASSERT_OK(event_read(&e));
+	EXPECT_RESULT(&e, value, 2, "only the frames above the setjmp() return");
+}
+
+static pid_t vforked;
+
+/* The child's return destroys the frames that it shares, so the parent jumps over them. */
+static long vfork_inside(void)
+{
+	/* NOLINTBEGIN(bugprone-unsafe-functions,clang-analyzer-*fork) */
+	vforked = vfork();
+	if (vforked)
+		siglongjmp(escape, 1);
+	return 0;
+	/* NOLINTEND(bugprone-unsafe-functions,clang-analyzer-*fork) */
+}
+
+TEST(returns_in_a_child_of_vfork)
+{
+	struct event e;
+	int status;
+
+	need_time_for_rcu();
+	call_nested = nested;
+	open_probe(&e, nested, PROBE_RETURN);
+	if (!sigsetjmp(escape, 0))
+		syscall(SYS_exit, DEPTH + call_nested(DEPTH, vfork_inside));
+	ASSERT_OK(waitpid(ASSERT_OK(vforked), &status, 0));
+	EXPECT_VALUE(status, DEPTH << 8, "a child of vfork() returns through the return probes");
 }
 
 TEST_HARNESS_MAIN
