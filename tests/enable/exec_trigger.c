@@ -6,6 +6,9 @@
 
 #include "lib/test.h"
 
+/* Far more than the part of an exec that comes before perf's hook. */
+#define SPIN (5 * MSEC)
+
 FIXTURE(trigger)
 {
 	struct event to_enable, to_remove;
@@ -149,6 +152,25 @@ TEST(starts_the_events_of_each_pmu)
 	for (struct event *e = events; e < events + ARRAY_SIZE(events); e++)
 		EXPECT_RESULT(e, running, MAX(e->result.enabled, 1),
 			      "exec schedules the events of every PMU immediately");
+}
+
+/* The hook stops the context's clock to reschedule, even if it then finds nothing to enable. */
+TEST(times_run_on_where_nothing_is_enabled)
+{
+	struct child *child;
+	struct event e;
+
+	event_init_source(&e, &source_page_faults);
+	e.attr.disabled = 0;
+	child = child_start();
+	/* A switch to this task would restart that clock. */
+	move_to_cpu(child->pid, target_other_cpu());
+	ASSERT_OK(event_open_with_pid(&e, child->pid));
+	child_exec_and_spin(child, SPIN);
+	child_finish(child);
+	ASSERT_OK(event_read(&e));
+	EXPECT_NOISY(&e, e.result.enabled, stall_bound(between(SPIN, elapsed_ns())),
+		     "time_enabled runs on after an exec");
 }
 
 TEST_HARNESS_MAIN

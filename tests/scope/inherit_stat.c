@@ -164,6 +164,28 @@ TEST_F(stat, swaps_keep_each_share_apart)
 	EXPECT_VALUE(page->time_running, page->time_enabled, "time_running stays with its task");
 }
 
+TEST(swaps_keep_the_shares_of_each_event)
+{
+	struct event events[3];
+
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		init_stat(&events[i], &source_page_faults);
+		events[i].attr.disabled = 0;
+		ASSERT_OK(event_open(&events[i]));
+	}
+	prevent_context_swap();
+	child_call(child_start(), work_with_a_grandchild, (void *)&source_page_faults);
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
+		ASSERT_OK(event_disable(&events[i]));
+		ASSERT_OK(event_reset(&events[i]));
+	}
+	read_each(events, ARRAY_SIZE(events));
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		EXPECT_VALUE(events[i].result.value, events->result.value,
+			     "events of one kind have the same share of an exited child");
+	EXPECT_NOISY_COUNT(events, 1, "a count stays with its task when contexts are swapped");
+}
+
 TEST(is_off_by_default)
 {
 	struct ring ring;
