@@ -9,6 +9,8 @@ from fault import Fault, inject
 from syntax import Source
 from target import Target
 
+# The release that the faults are anchored in.
+SERIES = "7.3"
 # The maximum number of cases that a survey can tell apart.
 SURVEY_STEPS = 16384
 
@@ -16,7 +18,7 @@ SURVEY_STEPS = 16384
 class Tree:
     def __init__(self, target: Target, fragments: list[str]):
         self.target, self.fragments = target, [*target.fragments, *fragments]
-        self.path = dependency("kernel_tree.sh", target.series)
+        self.path = dependency("kernel_tree.sh", SERIES)
         self.config = self.build_kernel("--configure").read_text()
         defined = set(re.findall(r"^(CONFIG_\w+)=", self.config, re.MULTILINE))
         self.sources = [Source(name, (self.path / name).read_text(), defined)
@@ -25,8 +27,7 @@ class Tree:
                           for source in self.sources for function in source.functions}
 
     def build_kernel(self, *options: str) -> Path:
-        return dependency("build_kernel.sh", "--linux", self.target.series, *options,
-                          *self.fragments)
+        return dependency("build_kernel.sh", "--linux", SERIES, *options, *self.fragments)
 
     def _switch(self, faults: list[Fault]) -> str:
         """write() is where the survey sees a case end, so the switch lives beside it."""

@@ -17,8 +17,6 @@ class Target(NamedTuple):
     # The coverage's total is over the files with these prefixes.
     in_total: tuple[str, ...]
     gcov: str = "aarch64-linux-gnu-gcov"
-    # The release that the faults are anchored in, if not kernel_tree.sh's default.
-    series: str = ""
     # More files, which get written faults but no mutations.
     written_only: Sequence[str] = ()
 
@@ -43,10 +41,11 @@ GENERIC_FILES = [f"kernel/events/{name}.c"
                  for name in ("core", "callchain", "uprobes", "ring_buffer")]
 TARGETS = {target.name: target for target in (
     Target("core", ["arm64", "lab", "fixes"], ["arm64"], CORE_FILES, CORE_TOTAL,
-           series="7.3", written_only=TRACING_FILES),
+           written_only=TRACING_FILES),
     Target("x86", ["x86_64", "lab", "fixes", "ia32"],
            ["skylake", "zen4", "sapphire-rapids", "alder-lake", "zen2"],
            X86_FILES, tuple(X86_FILES), "x86_64-linux-gnu-gcov",
-           series="7.3", written_only=GENERIC_FILES),
-    Target("kvm", ["arm64", "lab", "kvm"], ["arm64-vhe", "arm64-kvm"],
-           ["arch/arm64/kvm/pmu-emul.c", "arch/arm64/kvm/pmu.c"], ("arch/arm64/kvm/pmu",)))}
+           written_only=GENERIC_FILES),
+    Target("kvm", ["arm64", "lab", "fixes", "kvm"], ["arm64-vhe", "arm64-kvm"],
+           ["arch/arm64/kvm/pmu-emul.c", "arch/arm64/kvm/pmu.c"], ("arch/arm64/kvm/pmu",),
+           written_only=["arch/arm64/kvm/sys_regs.c"]))}
