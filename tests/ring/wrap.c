@@ -41,34 +41,49 @@ TEST(several_pages)
 	check_wraparound(8, 500);
 }
 
+/* Returns how many records of @type there were. */
+static unsigned int compare_rings(struct ring *rings, unsigned int type)
+{
+	unsigned int count = 0;
+	struct record record;
+
+	for (; next_record_of(&rings[0], &record, type); count++) {
+		bool is_same = next_record_of(&rings[1], &record, type) &&
+			       !memcmp(rings[0].copy, rings[1].copy, record.header.size);
+
+		if (!EXPECT_THAT(is_same, "a %s record is the same wherever in the ring it lies",
+				 record_type_name(type)))
+			case_stop();
+	}
+	return count;
+}
+
 /* Two events write the same records, but their rings wrap at different places in them. */
 static void compare_across_wraps(struct event e, void (*emit)(unsigned int), unsigned int type)
 {
-	struct event events[2] = { e, e };
-	struct record records[2];
+	struct event members[2];
 	struct ring rings[2];
 
-	for (int i = 0; i < 2; i++) {
-		events[i].attr.comm = 1;
-		events[i].attr.disabled = 0;
-		ASSERT_OK(event_open(&events[i]));
-		ring_attach(&rings[i], &events[i], 1);
-		emit_comms(0, 3);
-	}
-	for (unsigned int n = 0, wraps = 0; wraps < WRAPS && !case_record->failures; n++) {
+	e.attr.comm = e.attr.disabled = 1;
+	members[0] = members[1] = e;
+	group_open(members, 2);
+	for (int i = 0; i < 2; i++)
+		ring_attach(&rings[i], &members[i], 1);
+	ASSERT_OK(event_enable(members));
+	emit_comms(0, 3);
+	ASSERT_OK(event_disable(members));
+	count_records(rings, type);
+	ASSERT_OK(event_enable(&members[1]));
+	ASSERT_OK(event_enable(members));
+
+	for (unsigned int n = 0, wraps = 0; wraps < WRAPS; n++) {
 		/* Shifts the records, whose size may divide that of the ring. */
 		if (ring_head(rings) / rings->size > wraps)
 			emit_comm(wraps++);
-		for (int i = 0; i < 2; i++)
-			count_records(&rings[i], type);
 		emit(n);
-		for (int i = 0; i < 2; i++)
-			if (!EXPECT_THAT(next_record_of(&rings[i], &records[i], type),
-					 "each event gets a %s record", record_type_name(type)))
-				return;
-		EXPECT_THAT(!memcmp(rings[0].copy, rings[1].copy, records->header.size),
-			    "a %s record is the same wherever in the ring it lies",
-			    record_type_name(type));
+		if (!EXPECT_VALUE(compare_rings(rings, type), at_least(1),
+				  "each step has a record"))
+			return;
 	}
 }
 
