@@ -78,7 +78,9 @@ struct vm *vm_start(const struct options *options, FILE *initramfs)
 
 	vm->options = options;
 	boot.gdb_socket = options->gdb ? gdb_make_socket_path() : NULL;
-	if (guest_files.snapshot && (boot.snapshot = open(guest_files.snapshot, O_RDONLY)) < 0)
+	/* Each guest reads it from the start. */
+	boot.snapshot = guest_files.snapshot ? open(guest_files.snapshot, O_RDONLY) : 0;
+	if (boot.snapshot < 0)
 		die("cannot open the snapshot: %s", strerror(errno));
 	process_spawn(&vm->qemu, machine_command(options, &boot));
 	if (boot.snapshot)

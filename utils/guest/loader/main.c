@@ -6,6 +6,7 @@
 #include <endian.h>
 #include <err.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -98,12 +99,15 @@ static struct fw_cfg_file wait_for_archive(void)
 
 static int create(const char *name, unsigned int mode, const char *data, size_t size)
 {
+	char target[PATH_MAX];
 	int fd;
 
 	if (S_ISDIR(mode))
 		return mkdir(name, mode) && access(name, F_OK);
-	if (S_ISLNK(mode))
-		return symlink(strndupa(data, size), name);
+	if (S_ISLNK(mode)) {
+		snprintf(target, sizeof(target), "%.*s", (int)size, data);
+		return symlink(target, name);
+	}
 	/* The only device is the console, which we have too. */
 	if (!S_ISREG(mode))
 		return 0;
