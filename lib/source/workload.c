@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+/* musl 1.2.3 lacks MADV_POPULATE_WRITE. */
+#include <linux/mman.h>
 
 #include "lib/case/case.h"
 #include "lib/base/clock.h"
