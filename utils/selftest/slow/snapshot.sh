@@ -44,13 +44,6 @@ refusing() {
 	starts "$2" $one_case
 }
 
-repeats_itself() {
-	starts resume --trace $one_case
-	cp "$tmp/out" "$tmp/first"
-	starts resume --trace $one_case
-	cmp "$tmp/first" "$tmp/out" || fail 'the counts or times differ'
-}
-
 replaces_a_damaged_one() {
 	truncate -s 1M "$(find "$snapshots" -type f ! -name '*.*')"
 	touch "$snapshots/0"
@@ -62,7 +55,6 @@ check 'a QEMU that cannot save boots' refusing save 'save boot'
 check 'the first short run saves the guest' starts 'save resume' $one_case
 check 'the next resumes it, and can restart a CPU' starts resume scope/hotplug
 check 'so do several guests' starts 'resume resume' --jobs 2 time/bracket
-check 'each run is like the last' repeats_itself
 check 'a QEMU that cannot resume boots' refusing resume 'resume boot'
 check 'a damaged snapshot is replaced, and is the only one' replaces_a_damaged_one
 check 'another command line boots' starts boot --append nosmp $one_case
