@@ -19,13 +19,8 @@ FIXTURE(migrate)
 	unsigned int counter;
 };
 
-FIXTURE_VARIANT(migrate)
-{
-	const struct source *source;
-};
-
-FIXTURE_VARIANT_ADD(migrate, instructions) { &source_instructions };
-FIXTURE_VARIANT_ADD(migrate, cycles) { &source_cycles };
+#define VPMU_SOURCES(X, f) X(f, instructions) X(f, cycles)
+FIXTURE_SOURCES(migrate, VPMU_SOURCES);
 
 FIXTURE_SETUP(migrate)
 {

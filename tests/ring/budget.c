@@ -46,14 +46,20 @@ static void *map_pages(size_t pages)
 	return ring == MAP_FAILED ? NULL : ring;
 }
 
+static void set_rlimit(size_t pages)
+{
+	const struct rlimit limit = { pages * getpagesize(), pages * getpagesize() };
+
+	ASSERT_OK(setrlimit(RLIMIT_MEMLOCK, &limit));
+}
+
 static void map_until_limit(void *data)
 {
 	const struct mlock_config *config = data;
 	const size_t page = getpagesize();
-	const struct rlimit limit = { config->rlimit_pages * page, config->rlimit_pages * page };
 	const long max_pages = config->user_pages + config->rlimit_pages;
 
-	ASSERT_OK(setrlimit(RLIMIT_MEMLOCK, &limit));
+	set_rlimit(config->rlimit_pages);
 	if (config->as_root)
 		config->as_root();
 	drop_privilege(config->capabilities);
@@ -78,6 +84,12 @@ static void map_until_limit(void *data)
 	}
 }
 
+static void set_sysctls(long paranoid, long pages_per_cpu)
+{
+	ASSERT_OK(sysctl_set("perf_event_paranoid", paranoid));
+	ASSERT_OK(sysctl_set("perf_event_mlock_kb", pages_per_cpu * getpagesize() / 1024));
+}
+
 static void check_mlock_limit(long paranoid, long pages_per_cpu, struct mlock_config config)
 {
 	struct child *child;
@@ -85,8 +97,7 @@ static void check_mlock_limit(long paranoid, long pages_per_cpu, struct mlock_co
 	config.user_pages = pages_per_cpu * cpu_mask_count(&machine_pmus()->online);
 	if (config.user_pages + config.rlimit_pages > MAX_RINGS)
 		case_skip("needs a machine with fewer CPUs");
-	ASSERT_OK(sysctl_set("perf_event_paranoid", paranoid));
-	ASSERT_OK(sysctl_set("perf_event_mlock_kb", pages_per_cpu * getpagesize() / 1024));
+	set_sysctls(paranoid, pages_per_cpu);
 	child = child_start();
 	child_call(child, map_until_limit, &config);
 	child_finish(child);
@@ -195,11 +206,8 @@ TEST(is_returned_after_a_second_mapping)
 /* io_uring frees its charges some time after the exit, so they must not be NOBODY's. */
 static void become_a_user_of_io_uring(long pages_per_cpu, size_t rlimit_pages)
 {
-	const struct rlimit limit = { rlimit_pages * getpagesize(), rlimit_pages * getpagesize() };
-
-	ASSERT_OK(sysctl_set("perf_event_paranoid", 2));
-	ASSERT_OK(sysctl_set("perf_event_mlock_kb", pages_per_cpu * getpagesize() / 1024));
-	ASSERT_OK(setrlimit(RLIMIT_MEMLOCK, &limit));
+	set_sysctls(2, pages_per_cpu);
+	set_rlimit(rlimit_pages);
 	if (setresuid(NOBODY - 1, NOBODY - 1, NOBODY - 1))
 		case_skip("root cannot become another user: needs CONFIG_MULTIUSER and CAP_SETUID");
 }

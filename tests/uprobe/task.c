@@ -127,6 +127,13 @@ static __attribute__((noinline)) long nested(int depth, long (*innermost)(void))
 	return result;
 }
 
+static void probe_nested_returns(struct event *e)
+{
+	need_time_for_rcu();
+	call_nested = nested;
+	open_probe(e, nested, PROBE_RETURN);
+}
+
 static long jump_out(void)
 {
 	siglongjmp(escape, 1);
@@ -144,9 +151,7 @@ TEST(returns_to_its_callers)
 	pid_t child;
 	int status;
 
-	need_time_for_rcu();
-	call_nested = nested;
-	open_probe(&e, nested, PROBE_RETURN);
+	probe_nested_returns(&e);
 	if (!sigsetjmp(escape, 0))
 		call_nested(DEPTH, jump_out);
 	ASSERT_OK(event_read(&e));
@@ -173,9 +178,7 @@ TEST(returns_past_a_longjmp)
 {
 	struct event e;
 
-	need_time_for_rcu();
-	call_nested = nested;
-	open_probe(&e, nested, PROBE_RETURN);
+	probe_nested_returns(&e);
 	EXPECT_VALUE(call_nested(2, catch_a_jump), DEPTH, "a caller returns after a longjmp()");
 	ASSERT_OK(event_read(&e));
 	EXPECT_RESULT(&e, value, 2, "only the frames above the setjmp() return");
@@ -199,9 +202,7 @@ TEST(returns_in_a_child_of_vfork)
 	struct event e;
 	int status;
 
-	need_time_for_rcu();
-	call_nested = nested;
-	open_probe(&e, nested, PROBE_RETURN);
+	probe_nested_returns(&e);
 	if (!sigsetjmp(escape, 0))
 		syscall(SYS_exit, DEPTH + call_nested(DEPTH, vfork_inside));
 	ASSERT_OK(waitpid(ASSERT_OK(vforked), &status, 0));
